@@ -1,0 +1,51 @@
+#include "engine/cache/file_digests.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <system_error>
+
+#include <sys/stat.h>
+
+namespace morphflow {
+namespace {
+
+// File times can be as coarse as this. A file changed more recently could change again and keep its times.
+constexpr std::time_t settled_after_seconds = 2;
+
+Key key_of(const std::filesystem::path& path, const struct stat& status) {
+  Hasher state;
+  state.add(std::filesystem::absolute(path).native()).add(status.st_ino);
+  for (const auto number :
+       {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec}) {
+    state.add(static_cast<std::uint64_t>(number));
+  }
+  static const Digest recipe = Digest::of("file digest 1");
+  return {.recipe = recipe, .rows = state.digest()};
+}
+
+}  // namespace
+
+void identify(RowFile& file, Cache& cache, bool remember) {
+  struct stat status{};
+  if (stat(file.path.c_str(), &status) != 0) {
+    file.problem = std::generic_category().message(errno);
+    return;
+  }
+  const Key key = key_of(file.path, status);
+  if (const auto known = cache.get(key)) {
+    std::ranges::copy(*known, reinterpret_cast<char*>(&file.digest));
+    return;
+  }
+  const bool settled = std::time(nullptr) - status.st_ctim.tv_sec > settled_after_seconds;
+  try {
+    file.digest = Digest::of(read_file(file.path, RowFile::max_bytes));
+  } catch (const std::system_error& error) {
+    file.problem = error.code().message();
+    return;
+  }
+  if (remember && settled) {
+    cache.put(key, bytes_of(std::span(&file.digest, 1)));
+  }
+}
+
+}  // namespace morphflow

@@ -1,0 +1,175 @@
+#include "engine/cache/pack.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <system_error>
+
+#include <hdf5.h>
+
+#include "engine/data/errors.hpp"
+
+namespace morphflow {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "packs store little-endian words");
+
+template <class Status>
+Status checked(Status status) {
+  if (status < 0) {
+    throw std::runtime_error("it is not a whole HDF5 pack");
+  }
+  return status;
+}
+
+class Handle {
+ public:
+  explicit Handle(hid_t id) : id_(checked(id)) {}
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  ~Handle() {
+    if (id_ != H5I_INVALID_HID) {
+      H5Idec_ref(id_);
+    }
+  }
+
+  [[nodiscard]] hid_t id() const { return id_; }
+  // A write that failed may show only here.
+  void close() { checked(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
+
+ private:
+  hid_t id_;
+};
+
+// Packs never change, so they need no file locks, which some cluster file systems refuse. From format 1.10 on, HDF5
+// checksums its own structures.
+void configure(const Handle& access) {
+  checked(H5Pset_file_locking(access.id(), false, true));
+  checked(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V110, H5F_LIBVER_V110));
+}
+
+void write_bytes(const Handle& file, const char* name, std::string_view bytes) {
+  const hsize_t size = bytes.size();
+  const Handle space(H5Screate_simple(1, &size, nullptr));
+  Handle dataset(H5Dcreate2(file.id(), name, H5T_STD_U8LE, space.id(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+  checked(H5Dwrite(dataset.id(), H5T_NATIVE_UINT8, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()));
+  dataset.close();
+}
+
+void write_version(const Handle& file) {
+  const Handle space(H5Screate(H5S_SCALAR));
+  const Handle version(H5Acreate2(file.id(), "format_version", H5T_STD_I32LE, space.id(), H5P_DEFAULT, H5P_DEFAULT));
+  checked(H5Awrite(version.id(), H5T_NATIVE_INT, &Pack::format_version));
+}
+
+int read_version(const Handle& file) {
+  const Handle attribute(H5Aopen(file.id(), "format_version", H5P_DEFAULT));
+  const Handle space(H5Aget_space(attribute.id()));
+  int version = 0;
+  if (H5Sget_simple_extent_npoints(space.id()) == 1) {
+    checked(H5Aread(attribute.id(), H5T_NATIVE_INT, &version));
+  }
+  return version;
+}
+
+template <class Record>
+std::vector<Record> records_in(std::string_view bytes) {
+  std::vector<Record> records(bytes.size() / sizeof(Record));
+  std::copy_n(bytes.data(), records.size() * sizeof(Record), reinterpret_cast<char*>(records.data()));
+  return records;
+}
+
+}  // namespace
+
+std::unique_lock<std::mutex> lock_hdf5() {
+  static std::mutex mutex;
+  std::unique_lock lock(mutex);
+  // At exit HDF5 would close again a file whose close failed, and crash.
+  static const herr_t no_cleanup [[maybe_unused]] = H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  return lock;
+}
+
+std::filesystem::path Pack::write(const std::filesystem::path& folder, const PackContents& contents) {
+  std::string index;
+  std::vector<Section> sections;
+  for (const auto& [recipe, entries] : contents.index) {
+    const std::string_view bytes = bytes_of(std::span(entries));
+    sections.push_back({.recipe = recipe, .checksum = Digest::of(bytes), .offset = index.size(), .size = bytes.size()});
+    index += bytes;
+  }
+  std::filesystem::path path = folder / (unique_name() + std::string(extension));
+  try {
+    const Unfinished unfinished(folder);
+    {
+      const auto lock = lock_hdf5();
+      const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+      configure(access);
+      Handle file(H5Fcreate(unfinished.path().c_str(), H5F_ACC_EXCL, H5P_DEFAULT, access.id()));
+      // What is cached is derived from biometric data.
+      using std::filesystem::perms;
+      std::filesystem::permissions(unfinished.path(), perms::owner_read | perms::owner_write);
+      write_version(file);
+      write_bytes(file, "recipes", bytes_of(std::span(sections)));
+      write_bytes(file, "index", index);
+      write_bytes(file, "data", contents.data);
+      file.close();
+    }
+    unfinished.finish(path);
+  } catch (const std::runtime_error&) {
+    throw RunError("cannot write to the cache in {}: {}", folder.string(), std::generic_category().message(errno));
+  }
+  return path;
+}
+
+Pack::Pack(std::filesystem::path path) : path_(std::move(path)) {
+  Extent recipes;
+  {
+    const auto lock = lock_hdf5();
+    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+    configure(access);
+    const Handle file(H5Fopen(path_.c_str(), H5F_ACC_RDONLY, access.id()));
+    if (const int version = read_version(file); version != format_version) {
+      throw RunError("it has format version {}, not {}", version, format_version);
+    }
+    const auto extent_of = [&](const char* name) {
+      const Handle dataset(H5Dopen2(file.id(), name, H5P_DEFAULT));
+      return Extent{.offset = H5Dget_offset(dataset.id()), .size = H5Dget_storage_size(dataset.id())};
+    };
+    recipes = extent_of("recipes");
+    index_ = extent_of("index");
+    data_ = extent_of("data");
+  }
+  for (const Section& section : records_in<Section>(ReadOnlyFile(path_).read(recipes.offset, recipes.size))) {
+    sections_[section.recipe] = section;
+  }
+}
+
+std::optional<std::vector<PackEntry>> Pack::entries_of(const Digest& recipe) const {
+  const auto found = sections_.find(recipe);
+  if (found == sections_.end()) {
+    return std::vector<PackEntry>();
+  }
+  const Section& section = found->second;
+  const auto bytes = read_checked(index_, {.offset = section.offset, .size = section.size}, section.checksum);
+  return bytes ? std::optional(records_in<PackEntry>(*bytes)) : std::nullopt;
+}
+
+std::optional<std::string> Pack::read(const PackEntry& entry) const {
+  return read_checked(data_, {.offset = entry.offset, .size = entry.size}, entry.checksum);
+}
+
+std::optional<std::string> Pack::read_checked(Extent dataset, Extent part, const Digest& checksum) const {
+  if (part.offset > dataset.size || part.size > dataset.size - part.offset) {
+    return std::nullopt;
+  }
+  try {
+    std::call_once(opened_, [this] { file_ = std::make_unique<const ReadOnlyFile>(path_); });
+    std::string bytes = file_->read(dataset.offset + part.offset, part.size);
+    return Digest::of(bytes) == checksum ? std::optional(std::move(bytes)) : std::nullopt;
+  } catch (const std::system_error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace morphflow

@@ -1,0 +1,26 @@
+#include "engine/data/digest.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+namespace morphflow {
+
+Digest Digest::of(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return {.high = hash.high64, .low = hash.low64};
+}
+
+std::string Digest::hex() const { return fmt::format("{:016x}{:016x}", high, low); }
+
+Hasher& Hasher::add(std::string_view text) {
+  add(text.size());
+  parts_ += text;
+  return *this;
+}
+
+Hasher& Hasher::add(std::uint64_t number) {
+  parts_ += bytes_of(std::span(&number, 1));
+  return *this;
+}
+
+}  // namespace morphflow

@@ -1,0 +1,113 @@
+#include "engine/data/files.hpp"
+
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <random>
+#include <system_error>
+
+#include <boost/locale/encoding_utf.hpp>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "engine/data/errors.hpp"
+
+namespace morphflow {
+namespace {
+
+std::system_error last_error() { return {errno, std::generic_category()}; }
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path, std::size_t max_bytes) {
+  const std::size_t size = std::filesystem::file_size(path);
+  if (size > max_bytes) {
+    throw std::system_error(std::make_error_code(std::errc::file_too_large));
+  }
+  return ReadOnlyFile(path).read(0, size);
+}
+
+std::string read_text(const std::filesystem::path& path, std::size_t max_bytes) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  try {
+    namespace conv = boost::locale::conv;
+    const std::string text = conv::utf_to_utf<char>(read_file(path, max_bytes), conv::stop);
+    return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  } catch (const boost::locale::conv::conversion_error&) {
+    throw InputError("{} is not UTF-8 text; save it as UTF-8", path.string());
+  } catch (const std::system_error& error) {
+    if (error.code() == std::errc::file_too_large) {
+      throw InputError("{} is larger than the limit of {} MiB", path.string(), max_bytes >> 20U);
+    }
+    throw InputError("cannot read {}: {}", path.string(), error.code().message());
+  }
+}
+
+TextFile::TextFile(std::filesystem::path path) : path_(std::move(path)) {
+  std::filesystem::create_directories(path_.parent_path());
+  stream_.open(path_, std::ios::binary);
+}
+
+void TextFile::close() {
+  stream_.close();
+  if (!stream_) {
+    throw RunError("cannot write {}: {}", path_.string(), last_error().code().message());
+  }
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  TextFile file(path);
+  file.add(bytes);
+  file.close();
+}
+
+std::string unique_name() {
+  std::array<char, 65> host{};
+  gethostname(host.data(), host.size() - 1);
+  const auto now = std::chrono::system_clock::now().time_since_epoch().count();
+  return fmt::format("{:016x}-{}-{}-{:08x}", now, host.data(), getpid(), std::random_device()());
+}
+
+Unfinished::~Unfinished() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+void Unfinished::finish(const std::filesystem::path& final_path) const {
+  ReadOnlyFile(path_).sync();
+  std::filesystem::rename(path_, final_path);
+}
+
+ReadOnlyFile::ReadOnlyFile(const std::filesystem::path& path) : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) {
+    throw last_error();
+  }
+}
+
+ReadOnlyFile::~ReadOnlyFile() { close(descriptor_); }
+
+std::string ReadOnlyFile::read(std::size_t offset, std::size_t size) const {
+  std::string bytes(size, '\0');
+  std::size_t done = 0;
+  while (done < size) {
+    const ssize_t count = pread(descriptor_, bytes.data() + done, size - done, static_cast<off_t>(offset + done));
+    if (count == 0) {
+      break;
+    }
+    if (count > 0) {
+      done += static_cast<std::size_t>(count);
+    } else if (errno != EINTR) {
+      throw last_error();
+    }
+  }
+  bytes.resize(done);
+  return bytes;
+}
+
+void ReadOnlyFile::sync() const {
+  if (fsync(descriptor_) != 0) {
+    throw last_error();
+  }
+}
+
+}  // namespace morphflow

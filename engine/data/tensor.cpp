@@ -1,0 +1,62 @@
+#include "engine/data/tensor.hpp"
+
+#include <functional>
+#include <new>
+#include <numeric>
+#include <stdexcept>
+
+namespace morphflow {
+namespace {
+
+// A cache line, and the widest vector.
+constexpr std::size_t alignment = 64;
+
+// glibc's aligned allocation cannot reuse a block that it has just freed, and would grow the heap with every row.
+std::shared_ptr<char> allocate(std::size_t bytes) {
+  std::size_t room = bytes + alignment;
+  const std::shared_ptr<void> block(operator new(room), [](void* start) { operator delete(start); });
+  void* start = block.get();
+  return {block, static_cast<char*>(std::align(alignment, bytes, start, room))};
+}
+
+}  // namespace
+
+std::size_t size_of(Element element) {
+  switch (element) {
+    case Element::uint8:
+      return 1;
+    case Element::int32:
+    case Element::float32:
+      return 4;
+    case Element::float64:
+      return 8;
+  }
+  throw std::logic_error("unknown element type");
+}
+
+std::size_t element_count(const Shape& shape) {
+  return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
+}
+
+Tensor::Tensor(Element element, Shape shape)
+    : element_(element),
+      shape_(std::move(shape)),
+      size_(element_count(shape_)),
+      data_(allocate(size_ * size_of(element))) {}
+
+void Tensor::keep_first(std::size_t count) {
+  shape_.front() = std::min(shape_.front(), count);
+  size_ = element_count(shape_);
+}
+
+bool Tensor::operator==(const Tensor& other) const {
+  return element_ == other.element_ && shape_ == other.shape_ && bytes() == other.bytes();
+}
+
+void Tensor::expect(Element element) const {
+  if (element != element_) {
+    throw std::logic_error("a tensor was read as the wrong element type");
+  }
+}
+
+}  // namespace morphflow

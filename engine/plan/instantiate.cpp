@@ -1,0 +1,265 @@
+#include "engine/plan/instantiate.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "engine/cache/records.hpp"
+#include "engine/plan/recipe.hpp"
+
+namespace morphflow {
+namespace {
+
+using Role = NodeSpec::Role;
+
+std::vector<Input> inputs_of(const Work& work) {
+  std::vector<Input> inputs(work.wires.size());
+  for (std::size_t slot = 0; slot < inputs.size(); ++slot) {
+    const Wire& wire = work.wires[slot];
+    if (wire.column != nullptr || wire.fit != nullptr) {
+      inputs[slot].layout = wire.column != nullptr ? wire.column->layout : wire.fit->layout;
+    }
+  }
+  return inputs;
+}
+
+void connect_and_check(const Work& work) {
+  work.connect(*work.node, inputs_of(work));
+  work.node->check();
+}
+
+// Puts the rows in the order of their addresses, which it adds to `key`. A row that is already unusable has no part in
+// a fit, so a missing file does not keep the fit out of the cache.
+Rows sort_by_address(const Rows& rows, const Reads& reads, Hasher& key) {
+  std::vector<std::pair<Digest, const RowPtr*>> addressed;
+  for (const RowPtr& row : rows) {
+    if (row->failure.empty()) {
+      addressed.emplace_back(reads.address_of(*row), &row);
+    }
+  }
+  std::ranges::sort(addressed);
+  Rows sorted;
+  sorted.reserve(addressed.size());
+  key.add(addressed.size());
+  for (const auto& [address, row] : addressed) {
+    key.add(address);
+    sorted.push_back(*row);
+  }
+  return sorted;
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string, Instance>> Instantiator::instantiate(const Request& request) {
+  try {
+    Instance instance{.coordinates = request.coordinates};
+    switch (request.node->spec->role) {
+      case Role::map: {
+        Work work = wire_up(request);
+        instance.rows = rows_of_map(work);
+        instance.column = &add_column(std::move(work));
+        break;
+      }
+      case Role::fit:
+        instance.fit = &add_fit(wire_up(request));
+        break;
+      case Role::fitted:
+        instance.fit = &add_fitted(request);
+        break;
+      case Role::output:
+        add_output(wire_up(request));
+        break;
+      default:
+        return add_rows(request);
+    }
+    return {{"", std::move(instance)}};
+  } catch (const InputError& error) {
+    throw GraphError(request.node->location_of(error.key(), *request.variant), error.what());
+  }
+}
+
+Work Instantiator::wire_up(const Request& request) {
+  const GraphNode& node = *request.node;
+  Work work{
+      .declared = &node, .variant = request.variant, .coordinates = request.coordinates, .node = node.spec->create()};
+  for (const ParamSpec& param : node.spec->params) {
+    param.assign(*work.node, request.variant->settings.at(param.name));
+  }
+  const auto narrower = std::ranges::find(node.inputs, rows_port, &Reference::port) - node.inputs.begin();
+  for (const Request::Part& part : request.parts) {
+    const SharedRows wanted = narrower < std::ssize(node.inputs) ? part.inputs[narrower]->rows : nullptr;
+    for (std::size_t i = 0; i < node.inputs.size(); ++i) {
+      const PortSpec& port = *node.spec->port(node.inputs[i].port);
+      const Instance& input = *part.inputs[i];
+      if (port.name == rows_port) {
+        continue;
+      }
+      if (port.takes_many || &part == &request.parts.front()) {
+        work.wires.push_back({.port = &port,
+                              .rows = port.reads_parents && wanted ? wanted : intersect(input.rows, wanted),
+                              .column = port.takes_rows() ? nullptr : input.column,
+                              .fit = input.fit,
+                              .coordinates = port.takes_many ? part.coordinates : Coordinates()});
+      } else if (&input != request.parts.front().inputs[i]) {
+        throw InputError("'{}' takes one input, but it differs along the axes of `over`", port.name).at(port.name);
+      }
+    }
+  }
+  return work;
+}
+
+SharedRows Instantiator::intersect(const SharedRows& rows, const SharedRows& others) {
+  if (!rows || !others || rows == others) {
+    return rows;
+  }
+  SharedRows& both = intersections_[{rows, others}];
+  if (!both) {
+    const std::unordered_set<RowPtr> allowed(others->begin(), others->end());
+    Rows kept;
+    std::ranges::copy_if(*rows, std::back_inserter(kept), [&](const RowPtr& row) { return allowed.contains(row); });
+    both = share(std::move(kept));
+  }
+  if (both->empty() && !rows->empty() && !others->empty()) {
+    throw InputError("its inputs have no row in common; do they come from the same source?").at(std::string(rows_port));
+  }
+  return both;
+}
+
+void Instantiator::keep_used_rows(Work& work) {
+  for (Wire& wire : work.wires) {
+    if (!wire.rows) {
+      continue;
+    }
+    Rows used;
+    std::ranges::copy_if(*wire.rows, std::back_inserter(used),
+                         [&](const RowPtr& row) { return work.node->uses(*row); });
+    if (used.empty()) {
+      throw InputError("'{}' has no rows to use", work.label()).at(std::string(rows_port));
+    }
+    wire.rows = share(std::move(used));
+  }
+}
+
+// Equal lists become one, so that a sweep holds each once and can compare them by address.
+SharedRows Instantiator::share(Rows rows) {
+  SharedRows& shared = shared_rows_[Digest::of(bytes_of(std::span(rows)))];
+  if (!shared) {
+    shared = std::make_shared<const Rows>(std::move(rows));
+  }
+  return shared;
+}
+
+SharedRows Instantiator::rows_of_map(const Work& work) {
+  SharedRows rows;
+  for (const Wire& wire : work.wires) {
+    rows = rows ? intersect(rows, wire.rows) : wire.rows;
+  }
+  if (!rows) {
+    throw std::logic_error(fmt::format("{} is a map, but takes no column", work.spec().type));
+  }
+  return rows;
+}
+
+std::vector<std::pair<std::string, Instance>> Instantiator::add_rows(const Request& request) {
+  Work work = wire_up(request);
+  connect_and_check(work);
+  std::vector<RowSet> sets = dynamic_cast<RowsNode&>(*work.node).make_rows(planning_);
+  const GraphNode& node = *work.declared;
+  Instance common{.coordinates = work.coordinates};
+  if (node.spec->role == Role::source) {
+    common.column = &add_column(std::move(work));
+  } else if (node.kind.flow == Flow::column) {
+    common.column = request.parts.front().inputs.front()->column;
+  }
+  std::vector<std::pair<std::string, Instance>> instances;
+  for (RowSet& set : sets) {
+    for (const RowPtr& row : set.rows) {
+      if (!row->failure.empty()) {
+        plan_.failed_by.try_emplace(row.get(), node.name);
+      }
+    }
+    Instance instance = common;
+    instance.rows = share(std::move(set.rows));
+    for (const auto& [axis, value] : set.coordinates) {
+      if (instance.coordinates.contains(axis)) {
+        throw InputError("its input already has an axis '{}'", axis);
+      }
+      instance.coordinates.set(axis, value);
+    }
+    instances.emplace_back(set.output, std::move(instance));
+  }
+  return instances;
+}
+
+const Column& Instantiator::add_column(Work work) {
+  connect_and_check(work);
+  leak_check_.watch(work);
+  write_recipe(work);
+  Column*& column = columns_[work.recipe];
+  const bool is_cached = work.declared->is_cached;
+  if (column == nullptr) {
+    const auto& node = dynamic_cast<const BatchMapNode&>(*work.node);
+    work.layout = layout_of(node, inputs_of(work));
+    column = &plan_.columns.emplace_back(Column{std::move(work)});
+    column->is_random = column->spec().augments;
+    column->batch_size = node.batch_size();
+    for (const Wire& wire : column->wires) {
+      if (wire.column != nullptr) {
+        const bool steps = wire.port->reads_parents || node.batch_size() > wire.column->batch_size;
+        column->generation = std::max(column->generation, wire.column->generation + (steps ? 1 : 0));
+        column->batch_size = std::max(column->batch_size, wire.column->batch_size);
+        column->is_random |= wire.column->is_random;
+      }
+    }
+  }
+  column->is_cached |= is_cached;
+  return *column;
+}
+
+const Fit& Instantiator::add_fit(Work work) {
+  keep_used_rows(work);
+  leak_check_.watch(work);
+  connect_and_check(work);
+  write_recipe(work);
+  Hasher rows;
+  std::vector<SharedRows> seen;
+  for (Wire& wire : work.wires) {
+    if (wire.rows) {
+      seen.push_back(wire.rows);
+      wire.rows = share(sort_by_address(*wire.rows, work.reads, rows));
+    }
+  }
+  Fit*& fit = fits_[digest_of(work.recipe, rows.digest())];
+  if (fit == nullptr) {
+    work.layout = dynamic_cast<const FitNode&>(*work.node).layout();
+    fit = &plan_.fits.emplace_back(Fit{std::move(work)});
+    fit->rows = rows.digest();
+  }
+  for (SharedRows& taken : seen) {
+    if (std::ranges::count(fit->seen, taken) == 0) {
+      fit->seen.push_back(std::move(taken));
+    }
+  }
+  return *fit;
+}
+
+const Fit& Instantiator::add_fitted(const Request& request) {
+  if (options_.fitted == nullptr || !options_.fitted->contains(request.node->name)) {
+    throw InputError("no value was given for '{}'", request.node->name);
+  }
+  const FittedValue& given = options_.fitted->at(request.node->name);
+  Fit& fit =
+      plan_.fits.emplace_back(Fit{{.declared = request.node, .variant = request.variant, .layout = given.layout}});
+  fit.recipe = Digest::of(encode(FitRecord{.value = given.value}));
+  fit.given = &given;
+  return fit;
+}
+
+void Instantiator::add_output(Work work) {
+  keep_used_rows(work);
+  leak_check_.watch(work);
+  connect_and_check(work);
+  write_recipe(work);
+  plan_.outputs.push_back({std::move(work)});
+}
+
+}  // namespace morphflow

@@ -1,0 +1,91 @@
+#include "engine/plan/slice.hpp"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <nlohmann/json.hpp>
+
+#include "engine/graph/setting.hpp"
+
+namespace morphflow {
+namespace {
+
+class Slicer {
+ public:
+  Slicer(const Column& last, const ValueSource& value_of) : last_(last), value_of_(value_of) {}
+
+  Slice slice() {
+    add(last_);
+    // The text will be read as a graph, where a lone $ starts a name.
+    return {.nodes = boost::replace_all_copy(nodes_.dump(), "$", "$$"), .fitted = std::move(fitted_)};
+  }
+
+ private:
+  // Returns the work's name in the slice, and whether it has just been given.
+  std::pair<std::string, bool> name_of(const Work& work) {
+    const std::string fresh = fmt::format("{}-{}", boost::replace_all_copy(work.name(), ".", "-"), names_.size());
+    const auto [found, is_new] = names_.try_emplace(&work, &work == &last_ ? std::string(Slice::output) : fresh);
+    return {found->second, is_new};
+  }
+
+  std::string add(const Column& column) {
+    if (column.spec().role == NodeSpec::Role::source) {
+      return std::string(Slice::input);
+    }
+    const auto [name, is_new] = name_of(column);
+    if (is_new) {
+      nlohmann::json node{{"type", column.spec().type}};
+      for (const auto& [param, setting] : column.variant->settings) {
+        node[param] = to_json(setting);
+      }
+      for (const Wire& wire : column.wires) {
+        node[wire.port->name].push_back(add(wire));
+        if (wire.port->reads_parents) {
+          node[rows_port] = Slice::input;
+        }
+      }
+      nodes_[name] = std::move(node);
+    }
+    return name;
+  }
+
+  std::string add(const Wire& wire) {
+    if (wire.fit != nullptr) {
+      return add(*wire.fit);
+    }
+    return wire.column != nullptr ? add(*wire.column) : std::string(Slice::input);
+  }
+
+  std::string add(const Fit& fit) {
+    const auto [name, is_new] = name_of(fit);
+    if (is_new) {
+      const std::string like =
+          fit.given != nullptr ? std::get<std::string>(fit.variant->settings.at("like")) : fit.spec().type;
+      nodes_[name] = {{"type", "fitted"}, {"like", like}};
+      FittedValue& fitted = fitted_[name] = {.value = value_of_(fit), .layout = fit.layout};
+      for (const Fit* behind : with_upstream({&fit})) {
+        if (behind->given != nullptr) {
+          fitted.footprint.merge(behind->given->footprint);
+        }
+        std::ranges::for_each(behind->seen, [&](const SharedRows& rows) { fitted.footprint.add(*rows); });
+      }
+    }
+    return name;
+  }
+
+  const Column& last_;
+  const ValueSource& value_of_;
+  nlohmann::json nodes_ = nlohmann::json::object();
+  std::map<std::string, FittedValue> fitted_;
+  std::map<const Work*, std::string> names_;
+};
+
+}  // namespace
+
+Graph Slice::graph(const nlohmann::json& more) const {
+  nlohmann::json all = nlohmann::json::parse(nodes);
+  all.update(more);
+  return Graph::parse({.path = "slice", .text = nlohmann::json{{"nodes", all}}.dump(1)});
+}
+
+Slice slice_at(const Column& column, const ValueSource& value_of) { return Slicer(column, value_of).slice(); }
+
+}  // namespace morphflow

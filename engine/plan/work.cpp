@@ -1,0 +1,57 @@
+#include "engine/plan/work.hpp"
+
+#include <set>
+
+namespace morphflow {
+
+std::string Work::label() const {
+  return coordinates.empty() ? name() : fmt::format("{} ({})", name(), coordinates.text());
+}
+
+Digest Work::values_digest(const std::function<Digest(const Fit&)>& digest_of_value) const {
+  Hasher hasher;
+  for (const Fit* fit : values) {
+    hasher.add(digest_of_value(*fit));
+  }
+  return values.empty() ? Digest{} : hasher.digest();
+}
+
+void Work::connect(Node& target, std::vector<Input> inputs) const {
+  for (const PortSpec& port : spec().ports) {
+    std::vector<Input> of_port;
+    for (std::size_t slot = 0; slot < wires.size(); ++slot) {
+      if (wires[slot].port == &port) {
+        Input& input = of_port.emplace_back(std::move(inputs[slot]));
+        input.rows = wires[slot].rows;
+        input.coordinates = wires[slot].coordinates;
+        input.connected = true;
+        input.slot = slot;
+      }
+    }
+    if (!of_port.empty()) {
+      port.connect(target, std::move(of_port));
+    }
+  }
+}
+
+std::vector<const Fit*> with_upstream(std::vector<const Fit*> fits) {
+  std::set<const Fit*> found(fits.begin(), fits.end());
+  for (std::size_t next = 0; next < fits.size(); ++next) {
+    for (const Fit* upstream : fits[next]->values) {
+      if (found.insert(upstream).second) {
+        fits.push_back(upstream);
+      }
+    }
+  }
+  return fits;
+}
+
+Layout layout_of(const BatchMapNode& node, const std::vector<Input>& inputs) {
+  Layout layout = node.layout();
+  for (const Input& input : inputs) {
+    layout.marks.insert(input.layout.marks.begin(), input.layout.marks.end());
+  }
+  return layout;
+}
+
+}  // namespace morphflow

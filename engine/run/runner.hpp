@@ -1,0 +1,79 @@
+#pragma once
+
+#include <any>
+#include <atomic>
+#include <filesystem>
+#include <functional>
+#include <mutex>
+#include <vector>
+
+#include "engine/run/run_state.hpp"
+
+namespace morphflow {
+
+// How far a run is. Any thread may read it meanwhile.
+struct Progress {
+  struct Count {
+    std::atomic<std::size_t> done = 0;
+    std::atomic<std::size_t> total = 0;
+  };
+
+  // Rows that are mapped from their source, fits, and rows that are mapped with a fitted value.
+  Count rows;
+  Count fits;
+  Count fitted_rows;
+};
+
+struct RunOptions {
+  // Where outputs write their files.
+  std::filesystem::path folder{};
+  // Once it is set, the run throws Interrupted as soon as the rows in hand are done.
+  const std::atomic<bool>* interrupt = nullptr;
+};
+
+// What an output published.
+struct Finding {
+  const Output* output;
+  std::any content;
+};
+
+// Runs a plan as a oneTBB flow graph, on the threads of the calling arena.
+class Runner {
+ public:
+  Runner(const Plan& plan, Cache& cache, RunOptions options);
+
+  // Whether it returns or throws, all that was finished is in the cache.
+  void run();
+
+  [[nodiscard]] const Progress& progress() const { return progress_; }
+  [[nodiscard]] const Ledger& ledger() { return state_.ledger(); }
+
+  // These three are for after the run.
+  [[nodiscard]] std::shared_ptr<const Value> value_of(const Fit& fit) const { return state_.value_of(fit); }
+  // In the order of the plan's outputs.
+  [[nodiscard]] std::vector<Finding> take_findings();
+  // Relative to the folder.
+  [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }
+
+ private:
+  class FlowGraph;
+  class FolderWriter;
+
+  Progress::Count& count_of(const Pass& pass);
+  void run_fit(const Step& step);
+  void run_output(const Step& step);
+
+  const Plan& plan_;
+  Cache& cache_;
+  RunOptions options_;
+  RunState state_;
+  Progress progress_;
+  std::mutex mutex_;
+  std::multimap<const Step*, Finding> findings_;
+  std::set<std::filesystem::path> files_;
+};
+
+// Calls `work` with that many threads at its disposal, even if the machine has fewer cores.
+void with_threads(int threads, const std::function<void()>& work);
+
+}  // namespace morphflow

@@ -1,0 +1,39 @@
+# Everything that builds, checks and runs morphflow. tools/setup installs it.
+name: morphflow
+channels:
+  - conda-forge
+dependencies:
+  # Build and check
+  - cxx-compiler=2.0
+  - gxx=15
+  - cmake=4
+  - ninja=1
+  - ccache=4
+  - pkg-config
+  - clang-tools=22
+  - clangxx=22
+  - ruff
+  - mypy
+  - shellcheck
+  # The program
+  - tbb-devel=2023
+  - libopencv=4.13=headless*
+  - hdf5=2.2
+  - highfive=3.3
+  - yaml-cpp=0.8
+  - fmt=12
+  - libhwy=1.4
+  - libboost-headers=1
+  - cli11=2
+  - nlohmann_json=3.12
+  - inja=3.5
+  - xxhash=0.8
+  - libjpeg-turbo=3
+  - openjpeg=2.5
+  - libexif=0.6
+  - libcurl=8
+  - openssl=3
+  # Tests
+  - gtest=1.17
+  - gmock=1.17
+  - cpp-httplib=0.43
