@@ -1,0 +1,85 @@
+# Files that are built into the program, so that it runs from anywhere.
+set(embedded corpus/assets.json report/templates/chart.svg report/templates/report.html report/templates/table.html)
+foreach(file IN LISTS embedded)
+  file(READ ${file} text)
+  string(APPEND embedded_entries "      {\"${file}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded})
+configure_file(embedded.cpp.in embedded.cpp @ONLY)
+
+# An object library, since nothing refers to a node's file: it registers itself.
+add_library(morphflow_nodes OBJECT
+  ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+  classifiers/classifier.cpp
+  classifiers/forest.cpp
+  classifiers/predict_node.cpp
+  classifiers/random_forest_node.cpp
+  classifiers/tree.cpp
+  corpus/assets.cpp
+  corpus/filter_node.cpp
+  corpus/manifest.cpp
+  corpus/manifest_node.cpp
+  corpus/people.cpp
+  corpus/split.cpp
+  corpus/subject_split_node.cpp
+  corpus/trial.cpp
+  corpus/write_corpus_node.cpp
+  evaluation/assessment.cpp
+  evaluation/error_rates.cpp
+  evaluation/interval.cpp
+  evaluation/metrics_node.cpp
+  face/align_node.cpp
+  face/drawing.cpp
+  face/drawn_faces_node.cpp
+  face/eye_finder.cpp
+  face/find_eyes_node.cpp
+  face/landmarks.cpp
+  face/yunet.cpp
+  features/entropy.cpp
+  features/entropy_node.cpp
+  features/hog_node.cpp
+  features/lbp.cpp
+  features/ulbp_node.cpp
+  image/decode.cpp
+  image/encode_jpeg_node.cpp
+  image/grayscale_node.cpp
+  image/image.cpp
+  image/jpeg.cpp
+  image/jpeg2000.cpp
+  image/resample.cpp
+  morph/corpus_rows.cpp
+  morph/look_alikes.cpp
+  morph/morph_node.cpp
+  morph/tools.cpp
+  morph/warp.cpp
+  report/chart.cpp
+  report/det_section.cpp
+  report/kld_section.cpp
+  report/render.cpp
+  report/report.cpp
+  report/results.cpp
+  selection/binning.cpp
+  selection/bit_planes.cpp
+  selection/kld.cpp
+  selection/kld_rank_node.cpp
+  selection/mi_rank_node.cpp
+  selection/mutual_information.cpp
+  selection/ranking.cpp
+  selection/supervised.cpp
+  selection/take_node.cpp
+  tables/csv.cpp
+  tables/export_node.cpp
+  tables/feature_file.cpp
+  tables/feature_table_node.cpp
+  tables/hdf5_table.cpp
+  wavelet/dwt_node.cpp
+  wavelet/families.cpp
+  wavelet/packets.cpp
+)
+target_link_libraries(morphflow_nodes
+  PUBLIC morphflow_graph opencv_core opencv_imgproc opencv_imgcodecs opencv_objdetect hwy::hwy TBB::tbb
+  PRIVATE morphflow_cache hdf5-shared hwy::hwy_contrib JPEG::JPEG openjp2 OpenSSL::Crypto pantor::inja PkgConfig::exif)
+
+# Kernels are built for SSE2, SSE4, AVX2 and AVX-512, and chosen at run time. The targets left out would add nothing.
+target_compile_definitions(morphflow_nodes
+  PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")

@@ -1,0 +1,68 @@
+#include "nodes/corpus/assets.hpp"
+
+#include <array>
+#include <cstdlib>
+
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+#include <openssl/sha.h>
+
+#include "engine/data/errors.hpp"
+#include "nodes/embedded.hpp"
+
+namespace morphflow {
+namespace {
+
+std::vector<Asset> read_catalogue() {
+  std::vector<Asset> assets;
+  for (const auto& entry : nlohmann::json::parse(embedded_file("corpus/assets.json"))) {
+    Asset& asset = assets.emplace_back(entry.at("name"), entry.at("content"), entry.at("terms"));
+    for (const auto& source : entry.at("sources")) {
+      for (const auto& [name, sha256] : source.at("sha256").items()) {
+        asset.files.push_back({.path = source.at("folder").get<std::string>() + name,
+                               .sha256 = sha256,
+                               .url = source.at("url").get<std::string>() + name});
+      }
+    }
+  }
+  return assets;
+}
+
+std::filesystem::path variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace
+
+const std::vector<Asset>& asset_catalogue() {
+  static const std::vector<Asset> assets = read_catalogue();
+  return assets;
+}
+
+std::filesystem::path assets_folder() {
+  return user_folder("MORPHFLOW_ASSETS", "XDG_DATA_HOME", ".local/share", "morphflow/assets");
+}
+
+std::filesystem::path user_folder(const char* own, const char* xdg, std::string_view fallback, std::string_view below) {
+  if (!variable(own).empty()) {
+    return variable(own);
+  }
+  return (variable(xdg).empty() ? variable("HOME") / fallback : variable(xdg)) / below;
+}
+
+std::filesystem::path asset_file(std::string_view asset, std::string_view path) {
+  std::filesystem::path file = assets_folder() / asset / path;
+  if (!std::filesystem::exists(file)) {
+    throw InputError("{} is missing; get it with `morphflow fetch {}`", file.string(), asset);
+  }
+  return file;
+}
+
+std::string sha256_of(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+}  // namespace morphflow

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace morphflow {
+
+// Faces or a model that `morphflow fetch` can get.
+struct Asset {
+  struct File {
+    // Below the asset's folder.
+    std::string path;
+    std::string sha256;
+    std::string url;
+  };
+
+  std::string name;
+  std::string content;
+  std::string terms;
+  std::vector<File> files;
+};
+
+const std::vector<Asset>& asset_catalogue();
+
+// $MORPHFLOW_ASSETS, or else morphflow/assets in the user's XDG data folder.
+std::filesystem::path assets_folder();
+
+// The variable `own` if it is set; else `below` in the folder that `xdg` names, or in `fallback` under the home folder.
+std::filesystem::path user_folder(const char* own, const char* xdg, std::string_view fallback, std::string_view below);
+
+// Throws InputError, naming the command that gets the asset, if the file is not there.
+std::filesystem::path asset_file(std::string_view asset, std::string_view path);
+
+std::string sha256_of(std::string_view bytes);
+
+}  // namespace morphflow

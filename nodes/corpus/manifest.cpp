@@ -1,0 +1,121 @@
+#include "nodes/corpus/manifest.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "engine/data/errors.hpp"
+#include "nodes/corpus/assets.hpp"
+#include "nodes/corpus/trial.hpp"
+#include "nodes/tables/csv.hpp"
+
+namespace morphflow {
+namespace {
+
+namespace fs = std::filesystem;
+
+void attach_files(Row& row, const fs::path& folder) {
+  for (const char* attribute : {"path", "landmarks"}) {
+    std::string path = row[attribute];
+    if (!path.empty()) {
+      std::ranges::replace(path, '\\', '/');
+      row.files.push_back({.attribute = attribute, .path = folder / path});
+    }
+  }
+}
+
+std::string last_parts(const fs::path& manifest, std::ptrdiff_t count) {
+  const fs::path whole = fs::absolute(manifest).lexically_normal().relative_path().replace_extension();
+  fs::path name;
+  const std::ptrdiff_t parts = std::distance(whole.begin(), whole.end());
+  std::for_each(std::next(whole.begin(), std::max<std::ptrdiff_t>(parts - count, 0)), whole.end(),
+                [&](const fs::path& part) { name /= part; });
+  return name;
+}
+
+}  // namespace
+
+std::vector<Row> read_manifest(const fs::path& path, const std::string& dataset) {
+  CsvReader csv(
+      path, [](const Fields& fields) { return std::ranges::count(fields, "path", column_name) > 0; },
+      "a `path` column");
+  Fields columns;
+  std::ranges::transform(csv.header(), std::back_inserter(columns), column_name);
+  check_distinct(columns, csv.place());
+  std::vector<Row> rows;
+  for (Fields fields; csv.next(fields);) {
+    Attributes attributes;
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      if (!columns[i].empty()) {
+        attributes.set(columns[i], std::move(fields[i]));
+      }
+    }
+    Row& row = rows.emplace_back(make_trial(std::move(attributes), csv.place()));
+    if (row["path"].empty()) {
+      throw InputError("{}: this row has no path", csv.place());
+    }
+    if (row["dataset"].empty()) {
+      row.attributes.set("dataset", dataset);
+    }
+    attach_files(row, path.parent_path());
+  }
+  if (rows.empty()) {
+    throw InputError("{} lists no photos", path.string());
+  }
+  return rows;
+}
+
+std::vector<std::string> dataset_names(const std::vector<fs::path>& manifests) {
+  std::vector<std::string> names;
+  for (const fs::path& manifest : manifests) {
+    const auto is_shared = [&](std::ptrdiff_t count) {
+      return std::ranges::any_of(manifests, [&](const fs::path& other) {
+        return &other != &manifest && last_parts(other, count) == last_parts(manifest, count);
+      });
+    };
+    std::ptrdiff_t count = 1;
+    for (; is_shared(count); ++count) {
+      if (last_parts(manifest, count) == last_parts(manifest, count + 1)) {
+        throw InputError("the manifest {} is given twice", manifest.string());
+      }
+    }
+    names.push_back(last_parts(manifest, count));
+  }
+  return names;
+}
+
+std::vector<Row> read_fetched_set(const std::string& name) {
+  struct Photo {
+    std::string role;
+    std::string stem;
+  };
+  static const std::map<std::string, std::vector<Photo>> photos{
+      {"london",
+       {{.role = "document", .stem = "neutral_front/{}_03"}, {.role = "live", .stem = "smiling_front/{}_08"}}},
+      {"canada", {{.role = "document", .stem = "{}"}}}};
+  CsvReader people(
+      asset_file(name, name + "_info.csv"), [](const Fields& fields) { return fields.front() == "face_id"; },
+      "face_id");
+  std::vector<Row> rows;
+  for (Fields person; people.next(person);) {
+    person.resize(4);
+    for (const auto& [role, pattern] : photos.at(name)) {
+      const std::string stem = fmt::format(fmt::runtime(pattern), person[0]);
+      Row& row = rows.emplace_back(make_trial({{"path", stem + ".jpg"},
+                                               {"label", "bonafide"},
+                                               {"subject", person[0]},
+                                               {"role", role},
+                                               {"dataset", name},
+                                               {"population", name},
+                                               {"landmarks", role == "live" ? "" : stem + ".tem"},
+                                               {"age", person[1] == "NA" ? "" : person[1]},
+                                               {"gender", person[2]},
+                                               {"ethnicity", person[3]}},
+                                              people.place()));
+      attach_files(row, assets_folder() / name);
+      std::ranges::for_each(row.files, [&](const RowFile& file) { asset_file(name, row[file.attribute]); });
+    }
+  }
+  return rows;
+}
+
+}  // namespace morphflow

@@ -1,0 +1,100 @@
+#include "engine/graph/declaration.hpp"
+#include "nodes/corpus/manifest.hpp"
+#include "nodes/corpus/trial.hpp"
+#include "nodes/image/decode.hpp"
+#include "nodes/image/image.hpp"
+#include "nodes/kinds.hpp"
+
+namespace morphflow {
+namespace {
+
+using Paths = std::vector<std::filesystem::path>;
+
+void take_id_from_photo(Row& row) {
+  static const Digest empty = Digest::of("");
+  const RowFile& photo = *row.file("path");
+  if (!photo.problem.empty()) {
+    row.failure = "cannot read the file: " + photo.problem;
+  } else if (photo.digest == empty) {
+    row.failure = "the file is empty";
+  }
+  row.id = row.failure.empty() ? photo.digest : digest_of("unreadable", row["path"]);
+}
+
+class Manifest final : public RowsNode, public MapNode {
+ public:
+  static void declare(Declaration<Manifest>& node) {
+    node.describe("The photos that manifests list, or a fetched set of faces: upright, in 8-bit colour.",
+                  "corpus: {type: manifest, path: $manifest}");
+    node.param("path", &Manifest::listed_, "Manifests to be split.").or_default(Texts()).outside_key();
+    node.param("train", &Manifest::train_, "Manifests that are wholly for training.").or_default(Texts()).outside_key();
+    node.param("test", &Manifest::test_, "Manifests that are wholly for testing.").or_default(Texts()).outside_key();
+    node.param("fetched", &Manifest::fetched_, "Sets from `morphflow fetch`, used if no manifest is given.")
+        .one_of({"london", "canada"})
+        .or_default(Texts())
+        .outside_key();
+    node.gives(kinds::image);
+    node.uses_library("decoders", decoder_versions());
+    node.not_cached();
+  }
+
+  void check() const override {
+    if (train_.empty() != test_.empty() || (!train_.empty() && !listed_.empty())) {
+      throw InputError("give either manifests to be split, or both train= and test=");
+    }
+    if (listed_.empty() && train_.empty() && fetched_.empty()) {
+      throw InputError("no photos are given: add manifest=A.csv, or train=A.csv test=B.csv");
+    }
+  }
+
+  std::vector<RowSet> make_rows(Planning& planning) override {
+    std::vector<Row> rows = read_files();
+    for (const std::string& name : rows.empty() ? fetched_ : Texts()) {
+      std::ranges::move(read_fetched_set(name), std::back_inserter(rows));
+    }
+    planning.identify_files(rows);
+    std::ranges::for_each(rows, take_id_from_photo);
+    if (std::ranges::none_of(rows, [](const Row& row) { return row.failure.empty(); })) {
+      throw InputError("none of the photos can be read, and their paths are relative to the manifest: {}: {}",
+                       rows.front().file("path")->path.string(), rows.front().failure);
+    }
+    Rows shared = share_rows(std::move(rows));
+    check_subjects(shared);
+    return {{.rows = std::move(shared)}};
+  }
+
+  [[nodiscard]] Layout layout() const override { return image_layout(Layout::varies, Layout::varies, 3); }
+
+  [[nodiscard]] Tensor map(const Sample& sample) const override {
+    return decode_photo(sample.row->file("path")->read());
+  }
+
+ private:
+  [[nodiscard]] std::vector<Row> read_files() const {
+    Paths paths = listed_.empty() ? train_ : listed_;
+    paths.insert(paths.end(), test_.begin(), test_.end());
+    const std::vector<std::string> datasets = dataset_names(paths);
+    const auto given_side = std::make_shared<const GivenSide>();
+    std::vector<Row> rows;
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      for (Row& row : read_manifest(paths[i], datasets[i])) {
+        if (listed_.empty()) {
+          row.attributes.set("split", i < train_.size() ? "train" : "test");
+          row.origin = given_side;
+        }
+        rows.push_back(std::move(row));
+      }
+    }
+    return rows;
+  }
+
+  Paths listed_;
+  Paths train_;
+  Paths test_;
+  Texts fetched_;
+};
+
+const Registration<Manifest> registration("manifest");
+
+}  // namespace
+}  // namespace morphflow

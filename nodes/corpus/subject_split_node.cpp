@@ -1,0 +1,86 @@
+#include "engine/graph/declaration.hpp"
+#include "nodes/corpus/manifest.hpp"
+#include "nodes/corpus/split.hpp"
+#include "nodes/corpus/trial.hpp"
+
+namespace morphflow {
+namespace {
+
+std::string describe(const Split& split) {
+  std::string text =
+      fmt::format("{}. Train: {}.", split.fold.empty() ? "Split" : "Fold " + split.fold, describe_side(split.train));
+  if (!split.validation.empty()) {
+    text += fmt::format(" Validation: {}.", describe_side(split.validation));
+  }
+  text += fmt::format(" Test: {}.", describe_side(split.test));
+  return split.lost == 0
+             ? text
+             : text + fmt::format(" {} morphs are left out, as their people are on different sides.", split.lost);
+}
+
+class SubjectSplit final : public RowsNode {
+ public:
+  static void declare(Declaration<SubjectSplit>& node) {
+    node.describe(
+        "Splits rows so that no person is on two sides. It follows the `split` column. Without one it deals people "
+        "out, "
+        "stratified by dataset, gender and ethnicity, and leaves out the morphs whose people fall on different sides.",
+        "split: {type: subject_split, in: corpus, train: 0.6, seed: 1}");
+    node.rows("in", &SubjectSplit::in_, "The rows, with any column that they have.");
+    node.param("train", &SubjectSplit::train_, "The share of people that is not tested.")
+        .between(0.01, 0.99)
+        .or_default(0.6);
+    node.param("validation", &SubjectSplit::validation_, "The share of those that is held out for choices.")
+        .between(0, 0.9)
+        .or_default(0.0);
+    node.param("folds", &SubjectSplit::folds_,
+               "From 2, an axis of that many splits, each testing one fold. A `fold` column of that many is followed.")
+        .between(1, 1000)
+        .or_default(1);
+    node.param("axis", &SubjectSplit::axis_, "The name of that axis.").or_default("test_fold").names_axis();
+    node.param("seed", &SubjectSplit::seed_, "Decides who goes where.").or_default(1);
+    node.outputs({"train", "validation", "test"});
+  }
+
+  std::vector<RowSet> make_rows(Planning& planning) override {
+    const Rows& rows = *in_.rows;
+    const auto has_side = [](const RowPtr& row) {
+      return dynamic_cast<const GivenSide*>(row->origin.get()) != nullptr;
+    };
+    if (folds_ > 1 && std::ranges::any_of(rows, has_side)) {
+      throw InputError("folds would mix the train= and test= manifests; give them as manifest= instead").at("folds");
+    }
+    const auto lacks_people = [](const RowPtr& row) {
+      return row->people.empty() || (is_morph(*row) && (*row)["subject2"].empty() && row->parents.empty());
+    };
+    if (const auto count = std::ranges::count_if(rows, lacks_people); count > 0) {
+      planning.note(
+          fmt::format("{} of {} rows do not name all their people, so the split cannot be shown to be disjoint.", count,
+                      rows.size()));
+    }
+    std::vector<RowSet> sets;
+    for (Split& split :
+         folds_ > 1 ? folds_by_person(rows, folds_, seed_) : std::vector{split_by_person(rows, train_, seed_)}) {
+      hold_out_validation(split, validation_, seed_);
+      planning.note(describe(split));
+      const Coordinates at = folds_ > 1 ? Coordinates{{axis_, split.fold}} : Coordinates();
+      sets.push_back({.rows = std::move(split.train), .output = "train", .coordinates = at});
+      sets.push_back({.rows = std::move(split.validation), .output = "validation", .coordinates = at});
+      sets.push_back({.rows = std::move(split.test), .output = "test", .coordinates = at});
+    }
+    return sets;
+  }
+
+ private:
+  Input in_;
+  double train_ = 0;
+  double validation_ = 0;
+  std::size_t folds_ = 0;
+  std::string axis_;
+  std::uint64_t seed_ = 0;
+};
+
+const Registration<SubjectSplit> registration("subject_split");
+
+}  // namespace
+}  // namespace morphflow

@@ -1,0 +1,195 @@
+#include "nodes/corpus/trial.hpp"
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+#include <set>
+#include <unordered_map>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <fmt/ranges.h>
+
+#include "engine/graph/diagnostic.hpp"
+
+namespace morphflow {
+namespace {
+
+// Standard words, each with its other spellings as plain() gives them.
+using Spellings = std::map<std::string, std::vector<std::string_view>, std::less<>>;
+
+const Spellings& column_spellings() {
+  static const Spellings spellings{
+      {"path", {"imagepath", "imgpath", "filepath", "file", "filename", "image", "photo"}},
+      {"label", {"class"}},
+      {"subject", {"subjectid", "subject1", "identity", "person"}},
+      {"subject2", {"subjectid2", "identity2", "person2"}},
+      {"role", {}},
+      {"live", {}},
+      {"tool", {"morphtool"}},
+      {"dataset", {}},
+      {"population", {}},
+      {"split", {}},
+      {"fold", {}},
+      {"landmarks", {}},
+  };
+  return spellings;
+}
+
+const std::map<std::string, Spellings>& value_spellings() {
+  static const std::map<std::string, Spellings> spellings{
+      {"label", {{"bonafide", {"genuine", "real"}}, {"morph", {"morphed", "attack"}}}},
+      {"role", {{"document", {}}, {"live", {}}}},
+      {"split", {{"train", {"training"}}, {"validation", {"val", "valid", "dev"}}, {"test", {"testing", "eval"}}}},
+  };
+  return spellings;
+}
+
+// What R, pandas and spreadsheets write for a value that is missing.
+bool means_nothing(std::string_view value) {
+  constexpr std::array words{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"};
+  return std::ranges::count(words, value) > 0;
+}
+
+std::string plain(std::string_view text) {
+  std::string word = boost::to_lower_copy(std::string(text));
+  std::erase_if(word, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
+  return word;
+}
+
+const std::string* standard_word(const Spellings& spellings, std::string_view text) {
+  const std::string word = plain(text);
+  for (const auto& [standard, others] : spellings) {
+    if (standard == word || std::ranges::count(others, word) > 0) {
+      return &standard;
+    }
+  }
+  return nullptr;
+}
+
+// An id without what a spreadsheet or a typist may change: letter case, leading zeros, a final ".0".
+std::string loose_id(const std::string& subject) {
+  std::string id = boost::to_lower_copy(subject);
+  id.erase(0, std::min(id.find_first_not_of('0'), id.size() - 1));
+  return id.ends_with(".0") ? id.substr(0, id.size() - 2) : id;
+}
+
+}  // namespace
+
+bool is_labelled_document(const Row& row) {
+  if (!is_live(row) && row["label"].empty()) {
+    throw InputError("{} has no label; give it `bonafide` or `morph` in a `label` column", row.name());
+  }
+  return !is_live(row);
+}
+
+std::string column_name(std::string_view header) {
+  const std::string* standard = standard_word(column_spellings(), header);
+  return standard != nullptr ? *standard : boost::to_lower_copy(std::string(header));
+}
+
+bool is_standard_column(std::string_view name) { return column_spellings().contains(name); }
+
+void check_distinct(const std::vector<std::string>& names, std::string_view place) {
+  std::set<std::string_view> seen;
+  for (const std::string& name : names) {
+    if (!name.empty() && !seen.insert(name).second) {
+      throw InputError("{}: two columns both mean '{}'; rename or remove one", place, name);
+    }
+  }
+}
+
+Row make_trial(Attributes attributes, std::string_view place) {
+  for (const std::string& column : std::views::keys(column_spellings())) {
+    if (means_nothing(attributes[column])) {
+      attributes.set(column, "");
+    }
+  }
+  for (const auto& [column, spellings] : value_spellings()) {
+    const std::string& value = attributes[column];
+    if (value.empty() || spellings.contains(value)) {
+      continue;
+    }
+    const std::string* standard = standard_word(spellings, value);
+    if (standard == nullptr) {
+      const bool is_digit = column == "label" && (value == "0" || value == "1");
+      throw InputError("{}: the {} '{}' {}; write {}", place, column, value,
+                       is_digit ? "means morph in some projects and bona fide in others" : "is unknown",
+                       fmt::join(std::views::keys(spellings), " or "));
+    }
+    attributes.set(column, *standard);
+  }
+  Row row{.attributes = std::move(attributes)};
+  for (const char* column : {"subject", "subject2"}) {
+    if (!row[column].empty()) {
+      row.people.push_back({.subject = row[column], .population = boost::to_lower_copy(row["population"])});
+    }
+  }
+  return row;
+}
+
+void check_subjects(const Rows& rows) {
+  std::unordered_map<std::string, std::set<Person>> alike;
+  for (const RowPtr& row : rows) {
+    for (const Person& person : row->people) {
+      std::set<Person>& known = alike[loose_id(person.subject)];
+      if (!known.insert(person).second) {
+        continue;
+      }
+      for (const auto& [subject, population] : known) {
+        if (subject != person.subject &&
+            (population == person.population || population.empty() || person.population.empty())) {
+          throw InputError(
+              "the subjects '{}' and '{}' may be one person, as when a spreadsheet drops zeros; write each id in one "
+              "way",
+              subject, person.subject);
+        }
+      }
+    }
+  }
+}
+
+std::vector<std::string> attribute_names(const Rows& rows) {
+  std::vector<std::string> names;
+  std::set<std::string_view> seen;
+  for (const RowPtr& row : rows) {
+    for (const auto& [name, value] : row->attributes) {
+      if (seen.insert(name).second) {
+        names.push_back(name);
+      }
+    }
+  }
+  return names;
+}
+
+std::vector<std::string> values_of(const Row& row, const std::vector<std::string>& attributes) {
+  std::vector<std::string> values;
+  std::ranges::transform(attributes, std::back_inserter(values), [&](const std::string& name) { return row[name]; });
+  return values;
+}
+
+std::string known_column(const Rows& rows, const std::string& asked, const std::string& parameter) {
+  std::string name = column_name(asked);
+  if (!is_standard_column(name) &&
+      std::ranges::none_of(rows, [&](const RowPtr& row) { return row->attributes.contains(name); })) {
+    throw InputError("the rows have no column '{}'; {}", asked, suggest(name, attribute_names(rows))).at(parameter);
+  }
+  return name;
+}
+
+std::vector<Group> group_by(const Rows& rows, const std::string& attribute) {
+  std::map<std::string, std::vector<std::size_t>> members;
+  std::vector<std::size_t> in_every_group;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::string& value = (*rows[i])[attribute];
+    const bool joins_all = !is_morph(*rows[i]) && (value.empty() || attribute == "tool");
+    (joins_all ? in_every_group : members[value]).push_back(i);
+  }
+  std::vector<Group> groups;
+  for (const auto& [value, own] : members) {
+    Group& group = groups.emplace_back(Group{.value = value, .members = {}});
+    std::ranges::merge(own, in_every_group, std::back_inserter(group.members));
+  }
+  return groups;
+}
+
+}  // namespace morphflow

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/data/row.hpp"
+
+// What the columns of a manifest mean.
+namespace morphflow {
+
+inline bool is_morph(const Row& row) { return row["label"] == "morph"; }
+inline bool is_live(const Row& row) { return row["role"] == "live"; }
+// Whether it shows a face that the program drew, or was made from such faces.
+inline bool is_drawn(const Row& row) { return row["population"].starts_with("drawn-"); }
+
+// Whether a single-image detector is trained or tested on the row. Live photos are not: they differ from documents in
+// ways that have nothing to do with morphing. Throws InputError if it has no label.
+bool is_labelled_document(const Row& row);
+
+// A header's text as the name of an attribute: in lower case, and the standard name if it is a spelling of one.
+std::string column_name(std::string_view header);
+bool is_standard_column(std::string_view name);
+// Throws InputError if a name that is not empty stands twice.
+void check_distinct(const std::vector<std::string>& names, std::string_view place);
+
+// A row with its people, and with the label, role and split in their standard spellings. Throws InputError.
+Row make_trial(Attributes attributes, std::string_view place);
+
+// Throws InputError if two ids may be one person who was written in two ways, as 007 and 7.
+void check_subjects(const Rows& rows);
+
+// In the order in which they first appear.
+std::vector<std::string> attribute_names(const Rows& rows);
+std::vector<std::string> values_of(const Row& row, const std::vector<std::string>& attributes);
+// The standard name of a column that a graph asks for. Throws InputError, at that parameter, if no row has it.
+std::string known_column(const Rows& rows, const std::string& asked, const std::string& parameter);
+
+struct Group {
+  std::string value;
+  std::vector<std::size_t> members;
+};
+
+// The indices of the rows by their value of an attribute, in the order of the values. A bona fide row without a value
+// joins every group. It never has a `tool`, whatever the manifest says.
+std::vector<Group> group_by(const Rows& rows, const std::string& attribute);
+
+}  // namespace morphflow

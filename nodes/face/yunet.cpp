@@ -1,0 +1,97 @@
+#include "nodes/face/yunet.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "engine/data/errors.hpp"
+#include "engine/data/files.hpp"
+
+namespace morphflow {
+namespace {
+
+constexpr float min_confidence = 0.7F;
+constexpr int min_photo_side = 32;
+// A portrait's face is found at the first of these sizes, and one in a wider scene at the second.
+constexpr int portrait_side = 224;
+constexpr int scene_side = 640;
+// A face that the network saw smaller than this is looked at again from closer, for the sake of its eyes.
+constexpr double min_seen_width = 40;
+
+cv::Rect square_around(cv::Rect2d box, double growth) {
+  const double side = growth * std::max(box.width, box.height);
+  return cv::Rect2d(box.x + (box.width - side) / 2, box.y + (box.height - side) / 2, side, side);
+}
+
+}  // namespace
+
+Yunet::Yunet(const std::filesystem::path& model) {
+  const std::string bytes = read_file(model, RowFile::max_bytes);
+  model_.assign(bytes.begin(), bytes.end());
+}
+
+Eyes Yunet::find_eyes(const cv::Mat& photo) const {
+  if (std::min(photo.cols, photo.rows) < min_photo_side) {
+    throw BadRow("{} x {} pixels is too small to hold a face", photo.cols, photo.rows);
+  }
+  const cv::Rect whole({}, photo.size());
+  std::optional<Face> face = largest_face(photo, whole, portrait_side);
+  if (!face) {
+    // A face that fills the frame, or is cut by it, needs room around it.
+    face = largest_face(photo, square_around(whole, 1.6), portrait_side);
+  }
+  if (!face) {
+    face = largest_face(photo, whole, scene_side);
+  }
+  if (!face) {
+    throw BadRow("no face was found");
+  }
+  if (face->box.width * face->zoom < min_seen_width) {
+    const auto closer = largest_face(photo, square_around(face->box, 2.5), portrait_side);
+    if (closer && closer->box.contains((face->eyes[0] + face->eyes[1]) / 2)) {
+      return closer->eyes;
+    }
+  }
+  return face->eyes;
+}
+
+std::optional<Yunet::Face> Yunet::largest_face(const cv::Mat& photo, cv::Rect view, int side) const {
+  const double zoom = static_cast<double>(side) / std::max(view.width, view.height);
+  const cv::Rect seen = view & cv::Rect({}, photo.size());
+  if (std::min(seen.width, seen.height) * zoom < 1) {
+    return std::nullopt;
+  }
+  cv::Mat small;
+  cv::resize(photo(seen), small, {}, zoom, zoom, cv::INTER_LINEAR);
+  cv::cvtColor(small, small, photo.channels() == 1 ? cv::COLOR_GRAY2BGR : cv::COLOR_RGB2BGR);
+  const auto border = [&](int pixels) { return static_cast<int>(pixels * zoom); };
+  const cv::Point corner(border(seen.x - view.x), border(seen.y - view.y));
+  cv::copyMakeBorder(small, small, corner.y, border(view.br().y - seen.br().y), corner.x,
+                     border(view.br().x - seen.br().x), cv::BORDER_CONSTANT);
+
+  cv::Ptr<cv::FaceDetectorYN> network;
+  if (!idle_.try_pop(network)) {
+    network = cv::FaceDetectorYN::create("onnx", model_, {}, small.size(), min_confidence);
+  }
+  network->setInputSize(small.size());
+  cv::Mat1f found;
+  network->detect(small, found);
+  idle_.push(network);
+
+  std::optional<Face> largest;
+  for (int i = 0; i < found.rows; ++i) {
+    // A row holds the box's corner and size, and then the eyes. Pixel centres lie half a pixel inside a resized frame.
+    const auto point = [&](int column) {
+      const cv::Point2d half(0.5, 0.5);
+      return (cv::Point2d(found(i, column), found(i, column + 1)) - cv::Point2d(corner) + half) / zoom - half +
+             cv::Point2d(seen.tl());
+    };
+    const Face face{.box = {point(0), cv::Size2d(found(i, 2) / zoom, found(i, 3) / zoom)},
+                    .eyes = {point(4), point(6)},
+                    .zoom = zoom};
+    if (!largest || face.box.area() > largest->box.area()) {
+      largest = face;
+    }
+  }
+  return largest;
+}
+
+}  // namespace morphflow

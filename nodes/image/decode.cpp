@@ -1,0 +1,66 @@
+#include "nodes/image/decode.hpp"
+
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "nodes/image/image.hpp"
+#include "nodes/image/jpeg.hpp"
+#include "nodes/image/jpeg2000.hpp"
+
+namespace morphflow {
+namespace {
+
+// OpenCV cannot be asked for a picture's size, but it allocates the picture before it decodes it.
+class SizeGuard final : public cv::MatAllocator {
+ public:
+  cv::UMatData* allocate(int dimensions, const int* sizes, int type, void* data, std::size_t* steps,
+                         cv::AccessFlag flags, cv::UMatUsageFlags usage) const override {
+    check_photo_size(sizes[1], sizes[0]);
+    return cv::Mat::getStdAllocator()->allocate(dimensions, sizes, type, data, steps, flags, usage);
+  }
+  bool allocate(cv::UMatData* data, cv::AccessFlag flags, cv::UMatUsageFlags usage) const override {
+    return cv::Mat::getStdAllocator()->allocate(data, flags, usage);
+  }
+  void deallocate(cv::UMatData* data) const override { cv::Mat::getStdAllocator()->deallocate(data); }
+};
+
+Tensor decode_with_opencv(std::string_view bytes) {
+  SizeGuard guard;
+  cv::Mat picture;
+  picture.allocator = &guard;
+  try {
+    const cv::_InputArray file(reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size()));
+    if (cv::imdecode(file, cv::IMREAD_COLOR, &picture).empty()) {
+      throw BadRow("the file is damaged, or is not a picture in a known format");
+    }
+  } catch (const cv::Exception& error) {
+    if (error.code == cv::Error::StsNoMem) {
+      throw;
+    }
+    throw BadRow("the file cannot be decoded: {}", error.err);
+  }
+  Tensor image = blank_image(picture.size(), 3);
+  cv::cvtColor(picture, as_mat(image), cv::COLOR_BGR2RGB);
+  return image;
+}
+
+}  // namespace
+
+Tensor decode_photo(std::string_view bytes) {
+  if (is_jpeg(bytes)) {
+    return decode_jpeg(bytes);
+  }
+  return is_jpeg2000(bytes) ? decode_jpeg2000(bytes) : decode_with_opencv(bytes);
+}
+
+void check_photo_size(std::size_t width, std::size_t height) {
+  if (width * height > max_photo_pixels) {
+    throw BadRow("{} x {} pixels is past the limit of {} million", width, height, max_photo_pixels / 1'000'000);
+  }
+}
+
+std::string decoder_versions() {
+  return fmt::format("{}, {}, OpenCV {}", jpeg_version(), jpeg2000_version(), CV_VERSION);
+}
+
+}  // namespace morphflow

@@ -1,0 +1,36 @@
+#include "nodes/image/image.hpp"
+
+namespace morphflow {
+
+Layout image_layout(std::size_t height, std::size_t width, std::size_t channels) {
+  return {.element = Element::uint8, .shape = {height, width, channels}};
+}
+
+void expect_grey_faces(const Input& images) {
+  if (images.layout.shape[2] != 1) {
+    throw InputError("these images are in colour; put a `grayscale` node first").at("in");
+  }
+  if (!images.layout.is_fixed()) {
+    throw InputError("these images differ in size; put an `align` node first").at("in");
+  }
+}
+
+cv::Mat as_mat(const Tensor& image) {
+  const Shape& shape = image.shape();
+  // cv::Mat has no read-only form.
+  auto* pixels = const_cast<std::uint8_t*>(image.values<std::uint8_t>().data());
+  return {static_cast<int>(shape[0]), static_cast<int>(shape[1]), CV_8UC(static_cast<int>(shape[2])), pixels};
+}
+
+Tensor blank_image(cv::Size size, int channels) {
+  return Tensor::of<std::uint8_t>({static_cast<std::size_t>(size.height), static_cast<std::size_t>(size.width),
+                                   static_cast<std::size_t>(channels)});
+}
+
+Tensor to_tensor(const cv::Mat& image) {
+  Tensor tensor = blank_image(image.size(), image.channels());
+  image.copyTo(as_mat(tensor));
+  return tensor;
+}
+
+}  // namespace morphflow

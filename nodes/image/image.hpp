@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <opencv2/core/mat.hpp>
+
+#include "engine/graph/node.hpp"
+
+// Image tensors, and OpenCV's view of them.
+namespace morphflow {
+
+// The mark of a column whose pixels are no longer where its rows' landmarks say.
+inline const std::string moved_mark = "moved";
+
+Layout image_layout(std::size_t height, std::size_t width, std::size_t channels);
+
+// Throws InputError unless the input is grey and of one size.
+void expect_grey_faces(const Input& images);
+
+// Shares the tensor's pixels, so the tensor must outlive it.
+cv::Mat as_mat(const Tensor& image);
+
+// An image whose pixels are still to be written, as through as_mat().
+Tensor blank_image(cv::Size size, int channels);
+
+Tensor to_tensor(const cv::Mat& image);
+
+}  // namespace morphflow

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/graph/node_spec.hpp"
+
+// What the nodes pass to one another.
+namespace morphflow::kinds {
+
+// uint8, height x width x channels; the channels are grey, or red, green and blue.
+inline constexpr Kind image{"image", Flow::column};
+// uint8: the bytes of a JPEG file.
+inline constexpr Kind jpeg{"jpeg", Flow::column};
+// float32, 2 x 2: x and y of the eye on the picture's left, then of the other.
+inline constexpr Kind eyes{"eyes", Flow::column};
+// float32, planes x height x width.
+inline constexpr Kind planes{"planes", Flow::column};
+// float32, one dimension.
+inline constexpr Kind features{"features", Flow::column};
+// float32, one number. Higher means morph.
+inline constexpr Kind scores{"scores", Flow::column};
+
+inline constexpr Kind ranking{"ranking", Flow::value};
+inline constexpr Kind model{"model", Flow::value};
+
+}  // namespace morphflow::kinds

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <opencv2/core/mat.hpp>
+
+#include "nodes/face/landmarks.hpp"
+
+namespace morphflow {
+
+// blend: the mean of the two frames, with ghosts in the hair.
+// splice: the blended face, set into the host's frame.
+// retouched: spliced, with the host's colour and sharpness restored to the face.
+inline const std::vector<std::string> morph_tools{"blend", "splice", "retouched"};
+
+// Makes a morph from two photos that have been warped to `shape`.
+cv::Mat finish_morph(std::string_view tool, const cv::Mat& host, const cv::Mat& guest, const Landmarks& shape);
+
+}  // namespace morphflow

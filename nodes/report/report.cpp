@@ -1,0 +1,63 @@
+#include "nodes/report/report.hpp"
+
+#include <ranges>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "engine/data/files.hpp"
+#include "nodes/report/render.hpp"
+#include "nodes/report/sections.hpp"
+
+namespace morphflow {
+namespace {
+
+constexpr std::size_t max_table_rows = 2000;
+
+nlohmann::json json_of(const TextTable& table, const std::string& file) {
+  const auto shown = table.rows | std::views::take(max_table_rows);
+  return {{"header", table.header},
+          {"rows", std::vector(shown.begin(), shown.end())},
+          {"text_columns", table.header.size() - table.figure_columns},
+          {"left_out", table.rows.size() - shown.size()},
+          {"file", file}};
+}
+
+}  // namespace
+
+std::vector<std::filesystem::path> write_results(const Results& results, const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files;
+  const auto place = [&](const std::string& name) { return folder / files.emplace_back(name); };
+  write_file(place("failures.csv"), results.failures.csv());
+  if (!results.experiments.empty()) {
+    write_scores(place("scores.csv"), results.experiments);
+    write_file(place("metrics.csv"), metrics_table(results.experiments).csv());
+  }
+  auto sections = nlohmann::json::array();
+  for (Section section : {det_section(results), kld_section(results)}) {
+    auto figures = nlohmann::json::array();
+    for (const std::string& svg : section.figures) {
+      figures.push_back({{"markup", svg}});
+      write_file(place(fmt::format("{}-{}.svg", section.name, figures.size())), svg);
+    }
+    section.caption += section.left_out > 0 ? fmt::format(" {} more figures are left out.", section.left_out) : "";
+    if (!figures.empty()) {
+      sections.push_back({{"title", section.title}, {"caption", section.caption}, {"figures", figures}});
+    }
+  }
+  if (!sections.empty() || !results.experiments.empty()) {
+    write_file(
+        place("report.html"),
+        render("report.html", {{"title", results.title},
+                               {"from_drawn_faces", results.from_drawn_faces},
+                               {"verdict", results.verdict},
+                               {"notes", results.notes},
+                               {"metrics", json_of(summary_table(results.experiments), "metrics.csv")},
+                               {"sections", sections},
+                               {"failures", json_of(results.failures, "failures.csv")},
+                               {"provenance", std::vector(results.provenance.begin(), results.provenance.end())}}));
+  }
+  return files;
+}
+
+}  // namespace morphflow

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "nodes/report/results.hpp"
+
+namespace morphflow {
+
+// A part of the report. It is left out if it has no figures.
+struct Section {
+  static constexpr std::size_t max_figures = 48;
+
+  // What the names of its figures' files start with.
+  std::string name{};
+  std::string title{};
+  std::string caption{};
+  // As SVG.
+  std::vector<std::string> figures{};
+  // The figures that did not fit.
+  std::size_t left_out = 0;
+
+  template <class Figure>
+  void add(Figure figure, const Results& results) {
+    figure.caveat = results.from_drawn_faces ? "From drawn faces" : "";
+    if (figures.size() < max_figures) {
+      figures.push_back(figure.svg());
+    } else {
+      ++left_out;
+    }
+  }
+};
+
+Section det_section(const Results& results);
+Section kld_section(const Results& results);
+
+}  // namespace morphflow

@@ -1,0 +1,68 @@
+#include "nodes/selection/supervised.hpp"
+
+#include <cmath>
+
+#include "nodes/corpus/trial.hpp"
+
+namespace morphflow {
+namespace {
+
+const char* missing_class(const Rows& rows) {
+  const auto morphs = std::ranges::count_if(rows, [](const RowPtr& row) { return is_morph(*row); });
+  if (morphs == 0) {
+    return "morphs";
+  }
+  return morphs == std::ssize(rows) ? "bona fide rows" : nullptr;
+}
+
+}  // namespace
+
+bool SupervisedFit::uses(const Row& row) const { return is_labelled_document(row); }
+
+void SupervisedFit::check() const {
+  if (const char* missing = missing_class(*in_.rows)) {
+    throw InputError("there are no {} to fit on", missing).at(std::string(rows_port));
+  }
+}
+
+TrainingSet SupervisedFit::read_training_set(Reader& reader) const {
+  auto [rows, features] = reader.read(in_);
+  if (const char* missing = missing_class(rows)) {
+    throw RunError("all the {} that it was to be fitted on have failed", missing);
+  }
+  Labels labels;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    labels.push_back(is_morph(*rows[i]) ? 1 : 0);
+    if (const auto bad = find_non_finite(features.slice<float>(i), in_.layout)) {
+      throw RunError("{}: {}", rows[i]->name(), *bad);
+    }
+  }
+  return {.rows = std::move(rows), .features = std::move(features), .labels = std::move(labels)};
+}
+
+std::optional<std::string> find_non_finite(std::span<const float> features, const Layout& layout) {
+  const auto is_finite = [](float value) { return std::isfinite(value); };
+  // Counting is vectorised, and searching is not.
+  if (std::ranges::count_if(features, is_finite) == std::ssize(features)) {
+    return std::nullopt;
+  }
+  const auto bad = std::ranges::find_if_not(features, is_finite);
+  return fmt::format("the feature '{}' is {}", layout.entries->at(bad - features.begin()).name,
+                     std::isnan(*bad) ? "NaN" : "infinite");
+}
+
+void expect_same_features(const Layout& features, const Layout& fitted_on, const std::string& port) {
+  if (features.shape[0] != fitted_on.shape[0]) {
+    throw InputError("it was fitted on {} features, and 'in' has {}", fitted_on.shape[0], features.shape[0]).at(port);
+  }
+  if (!features.entries || !fitted_on.entries || features.entries == fitted_on.entries) {
+    return;
+  }
+  const auto [given, fitted] =
+      std::ranges::mismatch(*features.entries, *fitted_on.entries, {}, &Entry::name, &Entry::name);
+  if (given != features.entries->end()) {
+    throw InputError("it was fitted on '{}' where 'in' has '{}'", fitted->name, given->name).at(port);
+  }
+}
+
+}  // namespace morphflow

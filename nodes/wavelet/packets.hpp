@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nodes/wavelet/families.hpp"
+
+// Undecimated wavelet packets with periodic borders. LL is dropped after the first level, and the other three bands
+// are split in full. Values equal PyWavelets' swt2 applied level by level, with LH its cH, HL its cV and HH its cD.
+namespace morphflow {
+
+// Each band's path, as "LH_HL_HH", in the order of the output.
+std::vector<std::string> band_names(int levels);
+
+// `bands` has room for one plane per name, each of the size of `image`.
+void wavelet_packets(std::span<const float> image, std::size_t width, const Wavelet& wavelet, int levels,
+                     std::span<float> bands);
+
+}  // namespace morphflow

@@ -1,0 +1,118 @@
+#include <gmock/gmock.h>
+#include <opencv2/imgproc.hpp>
+
+#include "nodes/face/drawing.hpp"
+#include "nodes/face/yunet.hpp"
+#include "nodes/image/decode.hpp"
+#include "nodes/image/image.hpp"
+#include "tests/support/paths.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace morphflow::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Landmarks, ReadAsTemAndPtsFilesAreSaved) {
+  const Landmarks five{{1.5, 2}, {30, 4}, {5, 6}, {7, 8}, {9, -10}};
+  EXPECT_EQ(parse_landmarks(pts_text(five)), five);
+  EXPECT_EQ(parse_landmarks("\xEF\xBB\xBF"
+                            "5\r\n1.5\t2\r\n30 4\r\n\r\n5, 6\r\n7 8 \r\n9 -1e1\r\n44\r\n0\r\n"),
+            five);
+}
+
+TEST(Landmarks, AFileThatCannotBeRightSaysWhy) {
+  const auto refusal = [](std::string_view text) { return error_of<BadRow>([&] { parse_landmarks(text); }); };
+  EXPECT_THAT(refusal(""), HasSubstr("not a .tem or .pts"));
+  EXPECT_THAT(refusal("5\n1 2\n3 4"), HasSubstr("cut short"));
+  EXPECT_THAT(refusal("5\n1 nan"), HasSubstr("not a .tem or .pts"));
+  EXPECT_THAT(refusal("77\n1 2"), HasSubstr("77 points"));
+  EXPECT_THAT(refusal("5\n1,5\t2,5\n"), HasSubstr("write numbers as 123.5"));
+}
+
+TEST(Drawing, RepeatsAndHasItsPupilsAtItsLandmarks) {
+  const auto draw = [](const Drawing& drawing) {
+    cv::Mat3b picture(drawing.size);
+    draw_face(drawing, picture);
+    return picture;
+  };
+  for (std::uint64_t person = 0; person < 10; ++person) {
+    const Drawing drawing{.person = digest_of(person), .capture = digest_of(person, "a"), .size = {320, 400}};
+    const cv::Mat3b picture = draw(drawing);
+    EXPECT_EQ(cv::norm(picture, draw(drawing)), 0);
+    for (const cv::Point eye : eyes_of(drawn_landmarks(drawing))) {
+      EXPECT_LT(picture(eye)[0], 40);
+    }
+  }
+}
+
+class RealFaces : public testing::Test {
+ protected:
+  struct Photo {
+    cv::Mat pixels;
+    Eyes eyes;
+  };
+
+  void SetUp() override {
+    if (!has_real_faces()) {
+      GTEST_SKIP() << needs_real_faces;
+    }
+    yunet = std::make_unique<Yunet>(real_assets() / "yunet/face_detection_yunet_2023mar.onnx");
+  }
+
+  static Photo load(std::filesystem::path path) {
+    path = real_assets() / "london/neutral_front" / path;
+    return {.pixels = as_mat(decode_photo(read_file(path, RowFile::max_bytes))).clone(),
+            .eyes = eyes_of(parse_landmarks(read_file(path.replace_extension("tem"), RowFile::max_bytes)))};
+  }
+
+  // As a share of the eye distance, where the photo was scaled and then shifted.
+  [[nodiscard]] double eye_error(const cv::Mat& picture, const Eyes& eyes, double scale = 1,
+                                 cv::Point2d shift = {}) const {
+    const Eyes found = yunet->find_eyes(picture);
+    const auto miss = [&](std::size_t eye) { return cv::norm(found.at(eye) - (eyes.at(eye) * scale + shift)); };
+    return (miss(0) + miss(1)) / 2 / (scale * cv::norm(eyes[1] - eyes[0]));
+  }
+
+  std::unique_ptr<Yunet> yunet;
+};
+
+TEST_F(RealFaces, YunetFindsEveryLondonFaceNearItsLandmarks) {
+  double total = 0;
+  for (const auto& file : std::filesystem::directory_iterator(real_assets() / "london/neutral_front")) {
+    if (file.path().extension() == ".jpg") {
+      const Photo photo = load(file.path().filename());
+      const double error = eye_error(photo.pixels, photo.eyes);
+      EXPECT_LT(error, 0.12) << file;
+      total += error;
+    }
+  }
+  EXPECT_LT(total / 102, 0.06);
+}
+
+TEST_F(RealFaces, OfSeveralFacesTheLargestIsUsed) {
+  Photo large = load("001_03.jpg");
+  cv::resize(load("004_03.jpg").pixels(cv::Rect(350, 250, 650, 850)), large.pixels(cv::Rect(0, 0, 390, 510)),
+             {390, 510});
+  EXPECT_LT(eye_error(large.pixels, large.eyes), 0.12);
+}
+
+TEST_F(RealFaces, AFaceAtTheEdgeOrFillingTheFrameOrFarAwayIsFound) {
+  const Photo photo = load("001_03.jpg");
+  for (const cv::Rect crop : {cv::Rect(480, 0, 870, 1350), cv::Rect(0, 520, 1350, 830), cv::Rect(470, 520, 420, 440)}) {
+    EXPECT_LT(eye_error(photo.pixels(crop), photo.eyes, 1, -crop.tl()), 0.15) << crop;
+  }
+  const cv::Mat3b scene(3000, 4000, cv::Vec3b(200, 200, 200));
+  cv::resize(photo.pixels, scene(cv::Rect(2000, 900, 540, 540)), {540, 540}, 0, 0, cv::INTER_AREA);
+  EXPECT_LT(eye_error(scene, photo.eyes, 0.4, {2000, 900}), 0.12);
+}
+
+TEST_F(RealFaces, TheEyesDoNotDependOnWhatTheDetectorSawBefore) {
+  const Photo photo = load("001_03.jpg");
+  const Eyes first = yunet->find_eyes(photo.pixels);
+  EXPECT_THROW((void)yunet->find_eyes(cv::Mat3b(300, 700, cv::Vec3b(9, 9, 9))), BadRow);
+  EXPECT_EQ(yunet->find_eyes(photo.pixels), first);
+}
+
+}  // namespace
+}  // namespace morphflow::test

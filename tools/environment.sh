@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Sourced by the scripts beside it: finds the checkout, and installs conda environments into the user's cache folder.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+home=${XDG_CACHE_HOME:-$HOME/.cache}/morphflow-build
+
+# Prints the path of micromamba, mamba or conda, getting the first from its makers if there is none.
+installer() {
+  command -v micromamba || command -v mamba || command -v conda && return
+  local program=$home/micromamba platform=linux-64
+  if [[ ! -x $program ]]; then
+    [[ $(uname -m) == aarch64 ]] && platform=linux-aarch64
+    echo "Downloading micromamba to $program" >&2
+    curl -fsSL -o "$program.part" \
+      "https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-$platform" || return
+    chmod +x "$program.part"
+    mv "$program.part" "$program"
+  fi
+  echo "$program"
+}
+
+# install_environment FILE SIZE: sets $prefix to an environment that holds what FILE lists. It is named after the
+# file's content, so checkouts share it, and an edit to the file cannot break an older build.
+install_environment() {
+  local program
+  prefix=$home/env-$(sha256sum <"$1" | cut -c1-12)
+  [[ -e $prefix/.complete ]] && return
+  echo "Installing the conda-forge packages of ${1#"$root"/} (about $2) into $prefix" >&2
+  mkdir -p "$home"
+  rm -rf "$prefix"
+  program=$(installer)
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$program" env create --quiet --prefix "$prefix" --file "$1" >&2
+  touch "$prefix/.complete"
+}
+
+use_build_tools() {
+  install_environment "$root/environment.yml" "3 GB"
+  export PATH=$prefix/bin:$PATH
+  export CCACHE_DIR=$home/ccache CCACHE_BASEDIR=$root
+}

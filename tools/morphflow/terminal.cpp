@@ -1,0 +1,70 @@
+#include "tools/morphflow/terminal.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+namespace morphflow {
+namespace {
+
+constexpr std::size_t line_width = 100;
+
+// Users' text must not steer the terminal.
+std::string printable(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(result, [](unsigned char letter) { return letter < ' ' && letter != '\n'; }, ' ');
+  return result;
+}
+
+}  // namespace
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+void say(std::string_view line) {
+  fmt::print(stderr, "{}{}\n", is_terminal(stderr) ? "\r\033[K" : "", printable(line));
+}
+
+std::string aligned(const TextTable& table) {
+  std::vector<Fields> lines = table.rows;
+  lines.insert(lines.begin(), table.header);
+  std::vector<std::size_t> widths(table.header.size());
+  for (const Fields& line : lines) {
+    std::ranges::transform(widths, line, widths.begin(),
+                           [](std::size_t width, const auto& field) { return std::max(width, field.size()); });
+  }
+  std::string text;
+  for (const Fields& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const bool is_figure = i + table.figure_columns >= line.size();
+      text += fmt::format(fmt::runtime(is_figure ? "{:>{}}  " : "{:<{}}  "), printable(line[i]), widths[i]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1) += '\n';
+  }
+  return text;
+}
+
+std::string wrapped(std::string_view text, std::size_t indent) {
+  std::string lines;
+  std::string line;
+  for (const auto word : std::views::split(text, ' ')) {
+    if (!line.empty() && line.size() + 1 + word.size() > line_width) {
+      lines += std::exchange(line, {}) + '\n';
+    }
+    line.append(line.empty() ? indent : 1, ' ').append(word.begin(), word.end());
+  }
+  return lines + line + '\n';
+}
+
+std::string duration_text(double seconds) {
+  const auto whole = std::lround(seconds);
+  if (whole < 60) {
+    return fmt::format("{:.{}f} s", seconds, seconds < 9.95 ? 1 : 0);
+  }
+  return whole < 3600 ? fmt::format("{} min {:02} s", whole / 60, whole % 60)
+                      : fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+}  // namespace morphflow

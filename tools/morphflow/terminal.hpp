@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+#include "nodes/report/results.hpp"
+
+namespace morphflow {
+
+bool is_terminal(std::FILE* stream);
+
+// A line on standard error. It replaces a progress bar, which is then drawn again below it.
+void say(std::string_view line);
+
+// Columns padded to one width, with numbers on the right.
+std::string aligned(const TextTable& table);
+
+// Breaks text into lines that start with `indent` and fit 100 columns.
+std::string wrapped(std::string_view text, std::size_t indent);
+
+// "7 s", "2 min 05 s", "1 h 12 min"
+std::string duration_text(double seconds);
+
+}  // namespace morphflow
