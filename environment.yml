@@ -31,6 +31,9 @@ dependencies:
   - libjpeg-turbo=3
   - openjpeg=2.5
   - libexif=0.6
+  - libsvm=337
+  - liblbfgs=1.10
+  - openblas=0.3
   - libcurl=8
   - openssl=3
   # Tests

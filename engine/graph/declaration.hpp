@@ -67,6 +67,7 @@ T param_value(const Setting& setting) {
 
 }  // namespace detail
 
+// NOLINTBEGIN(performance-unnecessary-value-param): it misses moves in templates
 template <class N>
 class Declaration {
  public:
@@ -152,6 +153,8 @@ class Declaration {
 
   NodeSpec& spec_;
 };
+
+// NOLINTEND(performance-unnecessary-value-param)
 
 template <class N>
 class Registration {

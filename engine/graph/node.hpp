@@ -109,7 +109,6 @@ class MapNode : public BatchMapNode {
  public:
   [[nodiscard]] virtual Tensor map(const Sample& sample) const = 0;
 
- private:
   [[nodiscard]] std::size_t batch_size() const final { return 1; }
   [[nodiscard]] std::vector<Tensor> map_batch(std::span<const Sample> samples) const final {
     return {map(samples.front())};

@@ -84,27 +84,32 @@ Work Instantiator::wire_up(const Request& request) {
   for (const ParamSpec& param : node.spec->params) {
     param.assign(*work.node, request.variant->settings.at(param.name));
   }
-  const auto narrower = std::ranges::find(node.inputs, rows_port, &Reference::port) - node.inputs.begin();
   for (const Request::Part& part : request.parts) {
-    const SharedRows wanted = narrower < std::ssize(node.inputs) ? part.inputs[narrower]->rows : nullptr;
-    for (std::size_t i = 0; i < node.inputs.size(); ++i) {
-      const PortSpec& port = *node.spec->port(node.inputs[i].port);
-      const Instance& input = *part.inputs[i];
-      if (port.name == rows_port) {
-        continue;
-      }
-      if (port.takes_many || &part == &request.parts.front()) {
-        work.wires.push_back({.port = &port,
-                              .rows = port.reads_parents && wanted ? wanted : intersect(input.rows, wanted),
-                              .column = port.takes_rows() ? nullptr : input.column,
-                              .fit = input.fit,
-                              .coordinates = port.takes_many ? part.coordinates : Coordinates()});
-      } else if (&input != request.parts.front().inputs[i]) {
-        throw InputError("'{}' takes one input, but it differs along the axes of `over`", port.name).at(port.name);
-      }
-    }
+    add_wires(request, part, work);
   }
   return work;
+}
+
+void Instantiator::add_wires(const Request& request, const Request::Part& part, Work& work) {
+  const GraphNode& node = *request.node;
+  const auto narrower = std::ranges::find(node.inputs, rows_port, &Reference::port) - node.inputs.begin();
+  const SharedRows wanted = narrower < std::ssize(node.inputs) ? part.inputs[narrower]->rows : nullptr;
+  for (std::size_t i = 0; i < node.inputs.size(); ++i) {
+    const PortSpec& port = *node.spec->port(node.inputs[i].port);
+    const Instance& input = *part.inputs[i];
+    if (port.name == rows_port) {
+      continue;
+    }
+    if (port.takes_many || &part == &request.parts.front()) {
+      work.wires.push_back({.port = &port,
+                            .rows = port.reads_parents && wanted ? wanted : intersect(input.rows, wanted),
+                            .column = port.takes_rows() ? nullptr : input.column,
+                            .fit = input.fit,
+                            .coordinates = port.takes_many ? part.coordinates : Coordinates()});
+    } else if (&input != request.parts.front().inputs[i]) {
+      throw InputError("'{}' takes one input, but it differs along the axes of `over`", port.name).at(port.name);
+    }
+  }
 }
 
 SharedRows Instantiator::intersect(const SharedRows& rows, const SharedRows& others) {

@@ -41,6 +41,7 @@ class Instantiator {
   void add_output(Work work);
 
   Work wire_up(const Request& request);
+  void add_wires(const Request& request, const Request::Part& part, Work& work);
   SharedRows intersect(const SharedRows& rows, const SharedRows& others);
   SharedRows rows_of_map(const Work& work);
   void keep_used_rows(Work& work);

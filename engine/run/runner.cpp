@@ -226,7 +226,7 @@ class Runner::FlowGraph {
         runner_.count_of(pass).done += items.size();
       }
     });
-    if ((vertex.rows_left -= task.items.size()) == 0) {
+    if (vertex.rows_left.fetch_sub(task.items.size()) == task.items.size()) {
       finish(vertex);
     }
   }

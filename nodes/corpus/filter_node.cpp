@@ -1,5 +1,3 @@
-#include <boost/algorithm/string/predicate.hpp>
-
 #include "engine/graph/declaration.hpp"
 #include "nodes/corpus/trial.hpp"
 
@@ -8,7 +6,8 @@ namespace {
 
 bool has_one_of(const Row& row, const std::string& column, const Texts& values) {
   const std::string own = column == "role" && !is_live(row) ? "document" : row[column];
-  return std::ranges::any_of(values, [&](const std::string& value) { return boost::iequals(value, own); });
+  return std::ranges::any_of(values,
+                             [&](const std::string& value) { return value == own || folded(value) == folded(own); });
 }
 
 class Filter final : public RowsNode {

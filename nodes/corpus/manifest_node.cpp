@@ -58,9 +58,7 @@ class Manifest final : public RowsNode, public MapNode {
       throw InputError("none of the photos can be read, and their paths are relative to the manifest: {}: {}",
                        rows.front().file("path")->path.string(), rows.front().failure);
     }
-    Rows shared = share_rows(std::move(rows));
-    check_subjects(shared);
-    return {{.rows = std::move(shared)}};
+    return {{.rows = share_trials(std::move(rows))}};
   }
 
   [[nodiscard]] Layout layout() const override { return image_layout(Layout::varies, Layout::varies, 3); }

@@ -7,8 +7,6 @@
 #include <queue>
 #include <unordered_set>
 
-#include <boost/algorithm/string/case_conv.hpp>
-
 #include "nodes/corpus/trial.hpp"
 
 namespace morphflow {
@@ -18,13 +16,10 @@ namespace {
 using Stratum = std::array<std::string, 4>;
 
 Stratum stratum_of(const Row& row) {
-  const auto lower = [&](std::string_view one, std::string_view other) {
-    return boost::to_lower_copy(row[one] + row[other]);
-  };
   if (is_morph(row)) {
     return {"morph", row["dataset"], row["tool"]};
   }
-  return {"bonafide", row["dataset"], lower("gender", "sex"), lower("ethnicity", "race")};
+  return {"bonafide", row["dataset"], row["gender"] + folded(row["sex"]), row["ethnicity"] + folded(row["race"])};
 }
 
 // Grows one part after another. Each takes next whoever has the most morphs with its members, while that person's

@@ -5,7 +5,6 @@
 #include <ranges>
 #include <set>
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/ranges.h>
 
 #include "engine/data/errors.hpp"
@@ -118,7 +117,7 @@ std::string describe_side(const Rows& rows) {
     morphs += is_morph(*row) ? 1 : 0;
     bona_fide += is_morph(*row) || is_live(*row) ? 0 : 1;
     if (!is_morph(*row) && !row->people.empty() && !(*row)["gender"].empty()) {
-      by_gender[boost::to_lower_copy((*row)["gender"])].insert(row->people.front());
+      by_gender[(*row)["gender"]].insert(row->people.front());
     }
   }
   std::vector<std::string> genders;

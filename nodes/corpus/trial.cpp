@@ -8,6 +8,7 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/ranges.h>
+#include <unicode/normalizer2.h>
 
 #include "engine/graph/diagnostic.hpp"
 
@@ -51,7 +52,7 @@ bool means_nothing(std::string_view value) {
 }
 
 std::string plain(std::string_view text) {
-  std::string word = boost::to_lower_copy(std::string(text));
+  std::string word = folded(text);
   std::erase_if(word, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
   return word;
 }
@@ -66,11 +67,51 @@ const std::string* standard_word(const Spellings& spellings, std::string_view te
   return nullptr;
 }
 
-// An id without what a spreadsheet or a typist may change: letter case, leading zeros, a final ".0".
+// An id without what a spreadsheet may change: leading zeros, a final ".0".
 std::string loose_id(const std::string& subject) {
-  std::string id = boost::to_lower_copy(subject);
-  id.erase(0, std::min(id.find_first_not_of('0'), id.size() - 1));
+  std::string id = folded(subject);
+  id.erase(0, id.find_first_not_of('0'));
   return id.ends_with(".0") ? id.substr(0, id.size() - 2) : id;
+}
+
+void check_subjects(const std::vector<Row>& rows) {
+  std::unordered_map<std::string, std::set<Person>> alike;
+  for (const Row& row : rows) {
+    for (const Person& person : row.people) {
+      std::set<Person>& known = alike[loose_id(person.subject)];
+      if (!known.insert(person).second) {
+        continue;
+      }
+      for (const auto& [subject, population] : known) {
+        const bool may_meet = population == person.population || population.empty() || person.population.empty();
+        if (subject != person.subject && may_meet) {
+          throw InputError(
+              "the subjects '{}' and '{}' may be one person, as when a spreadsheet drops zeros; write each id in one "
+              "way",
+              subject, person.subject);
+        }
+      }
+    }
+  }
+}
+
+// Where a value is spelt in several ways, the most common one stands for all.
+void settle_spelling(std::vector<Row>& rows, const std::string& column) {
+  std::map<std::string, std::size_t> counts;
+  std::ranges::for_each(rows, [&](const Row& row) { ++counts[row[column]]; });
+  std::map<std::string, std::pair<std::size_t, std::string>> commonest;
+  for (const auto& [spelling, count] : counts) {
+    auto& best = commonest[folded(spelling)];
+    best = std::max(best, {count, spelling});
+  }
+  if (commonest.size() == counts.size()) {
+    return;
+  }
+  for (Row& row : rows) {
+    if (!row[column].empty()) {
+      row.attributes.set(column, commonest.at(folded(row[column])).second);
+    }
+  }
 }
 
 }  // namespace
@@ -121,31 +162,26 @@ Row make_trial(Attributes attributes, std::string_view place) {
   Row row{.attributes = std::move(attributes)};
   for (const char* column : {"subject", "subject2"}) {
     if (!row[column].empty()) {
-      row.people.push_back({.subject = row[column], .population = boost::to_lower_copy(row["population"])});
+      row.people.push_back({.subject = row[column], .population = folded(row["population"])});
     }
   }
   return row;
 }
 
-void check_subjects(const Rows& rows) {
-  std::unordered_map<std::string, std::set<Person>> alike;
-  for (const RowPtr& row : rows) {
-    for (const Person& person : row->people) {
-      std::set<Person>& known = alike[loose_id(person.subject)];
-      if (!known.insert(person).second) {
-        continue;
-      }
-      for (const auto& [subject, population] : known) {
-        if (subject != person.subject &&
-            (population == person.population || population.empty() || person.population.empty())) {
-          throw InputError(
-              "the subjects '{}' and '{}' may be one person, as when a spreadsheet drops zeros; write each id in one "
-              "way",
-              subject, person.subject);
-        }
-      }
-    }
+Rows share_trials(std::vector<Row> rows) {
+  check_subjects(rows);
+  for (const char* column : {"dataset", "tool", "population", "gender", "ethnicity"}) {
+    settle_spelling(rows, column);
   }
+  return share_rows(std::move(rows));
+}
+
+std::string folded(std::string_view text) {
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result);
+  UErrorCode status = U_ZERO_ERROR;
+  icu::Normalizer2::getNFKCCasefoldInstance(status)->normalizeUTF8(0, text, sink, nullptr, status);
+  return result.erase(result.find_last_not_of('.') + 1);
 }
 
 std::vector<std::string> attribute_names(const Rows& rows) {

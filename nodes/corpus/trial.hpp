@@ -27,8 +27,12 @@ void check_distinct(const std::vector<std::string>& names, std::string_view plac
 // A row with its people, and with the label, role and split in their standard spellings. Throws InputError.
 Row make_trial(Attributes attributes, std::string_view place);
 
-// Throws InputError if two ids may be one person who was written in two ways, as 007 and 7.
-void check_subjects(const Rows& rows);
+// The rows of one source, with each dataset, tool, population, gender and ethnicity spelt in one way. Throws InputError
+// if two ids may be one person who was written in two ways, as 007 and 7.
+Rows share_trials(std::vector<Row> rows);
+
+// What is left of a text without letter case, Unicode's other forms of a letter, and a final full stop.
+std::string folded(std::string_view text);
 
 // In the order in which they first appear.
 std::vector<std::string> attribute_names(const Rows& rows);

@@ -13,6 +13,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace morphflow::HWY_NAMESPACE {
+namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -49,6 +50,7 @@ std::pair<float, float> find_range(std::span<const float> values) {
   return {hn::ReduceMin(d, least), hn::ReduceMax(d, greatest)};
 }
 
+}  // namespace
 }  // namespace morphflow::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -17,6 +17,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace morphflow::HWY_NAMESPACE {
+namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -60,6 +61,7 @@ void code_line(const float* centres, std::ptrdiff_t stride, int radius, std::spa
   }
 }
 
+}  // namespace
 }  // namespace morphflow::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -10,25 +10,40 @@
 namespace morphflow {
 namespace {
 
-// OpenCV cannot be asked for a picture's size, but it allocates the picture before it decodes it.
+// OpenCV cannot be asked for a picture's size, but it allocates the picture before it decodes it. It falls back on its
+// default allocator if another one throws, so the guard has to be the default, and acts only on a thread that decodes.
 class SizeGuard final : public cv::MatAllocator {
  public:
+  // Arms the guard on this thread while it lives.
+  struct Scope {
+    Scope() { is_decoding = true; }
+    ~Scope() { is_decoding = false; }
+  };
+
+  SizeGuard() { cv::Mat::setDefaultAllocator(this); }
+
   cv::UMatData* allocate(int dimensions, const int* sizes, int type, void* data, std::size_t* steps,
                          cv::AccessFlag flags, cv::UMatUsageFlags usage) const override {
-    check_photo_size(sizes[1], sizes[0]);
+    if (is_decoding) {
+      check_photo_size(sizes[1], sizes[0]);
+    }
     return cv::Mat::getStdAllocator()->allocate(dimensions, sizes, type, data, steps, flags, usage);
   }
   bool allocate(cv::UMatData* data, cv::AccessFlag flags, cv::UMatUsageFlags usage) const override {
     return cv::Mat::getStdAllocator()->allocate(data, flags, usage);
   }
   void deallocate(cv::UMatData* data) const override { cv::Mat::getStdAllocator()->deallocate(data); }
+
+ private:
+  static inline thread_local bool is_decoding = false;
 };
 
+SizeGuard size_guard;
+
 Tensor decode_with_opencv(std::string_view bytes) {
-  SizeGuard guard;
   cv::Mat picture;
-  picture.allocator = &guard;
   try {
+    const SizeGuard::Scope guarded;
     const cv::_InputArray file(reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size()));
     if (cv::imdecode(file, cv::IMREAD_COLOR, &picture).empty()) {
       throw BadRow("the file is damaged, or is not a picture in a known format");

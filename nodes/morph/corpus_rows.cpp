@@ -93,19 +93,19 @@ class CorpusPlanner {
     const Row& second = *parents.back();
     const bool is_pair = parents.size() == 2;
     const std::string role = is_live(first) ? "live" : "document";
+    const std::string folder = is_live(first) ? "live" : "documents";
     const std::string name = is_pair ? subject_of(first) + "_" + subject_of(second) : subject_of(first);
     const auto training_folds = std::lround(training_share * static_cast<double>(protocol_.folds));
-    Attributes attributes{
-        {"path", unused_path(is_pair ? "morphs/" + tool : (is_live(first) ? "live" : "documents"), name)},
-        {"label", is_pair ? "morph" : "bonafide"},
-        {"subject", subject_of(first)},
-        {"subject2", is_pair ? subject_of(second) : ""},
-        {"role", role},
-        {"tool", tool},
-        {"dataset", first["dataset"]},
-        {"population", first["population"] == second["population"] ? first["population"] : ""},
-        {"fold", std::to_string(fold + 1)},
-        {"split", std::cmp_less(fold, training_folds) ? "train" : "test"}};
+    Attributes attributes{{"path", unused_path(is_pair ? "morphs/" + tool : folder, name)},
+                          {"label", is_pair ? "morph" : "bonafide"},
+                          {"subject", subject_of(first)},
+                          {"subject2", is_pair ? subject_of(second) : ""},
+                          {"role", role},
+                          {"tool", tool},
+                          {"dataset", first["dataset"]},
+                          {"population", first["population"] == second["population"] ? first["population"] : ""},
+                          {"fold", std::to_string(fold + 1)},
+                          {"split", std::cmp_less(fold, training_folds) ? "train" : "test"}};
     for (const auto& [column, value] : first.attributes) {
       if (!is_standard_column(column)) {
         attributes.set(column, second[column] == value ? value : "");

@@ -7,8 +7,6 @@
 #include <set>
 #include <span>
 
-#include <boost/algorithm/string/case_conv.hpp>
-
 namespace morphflow {
 namespace {
 
@@ -31,8 +29,8 @@ struct Traits {
 
 Traits traits_of(const Candidate& candidate) {
   const Row& row = *candidate.row;
-  Traits traits{.gender = boost::to_lower_copy(row["gender"]),
-                .ethnicity = boost::to_lower_copy(row["ethnicity"]),
+  Traits traits{.gender = row["gender"],
+                .ethnicity = row["ethnicity"],
                 .id = row.id,
                 .age = std::strtod(row["age"].c_str(), nullptr),
                 .shape = {},

@@ -12,6 +12,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace morphflow::HWY_NAMESPACE {
+namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -47,6 +48,7 @@ BitPlanes::Sums sum_cells(std::span<const std::uint32_t> planes, std::span<const
   return sums;
 }
 
+}  // namespace
 }  // namespace morphflow::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -48,9 +48,7 @@ class FeatureTable final : public RowsNode, public MapNode {
       }
       row.origin = std::make_shared<const TableLine>(file.data, i);
     }
-    Rows rows = share_rows(std::move(file.rows));
-    check_subjects(rows);
-    return {{.rows = std::move(rows)}};
+    return {{.rows = share_trials(std::move(file.rows))}};
   }
 
   void depend(Dependencies& dependencies) const override { dependencies.facts["names"] = layout_.names_digest().hex(); }

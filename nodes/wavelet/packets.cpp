@@ -97,8 +97,6 @@ void split_with(std::span<const float> plane, std::size_t width, const Wavelet& 
   }
 }
 
-}  // namespace
-
 // One level: LL, LH, HL and HH of a plane.
 void split(std::span<const float> plane, std::size_t width, const Wavelet& wavelet, std::size_t dilation,
            const std::array<float*, 4>& quarters) {
@@ -109,6 +107,7 @@ void split(std::span<const float> plane, std::size_t width, const Wavelet& wavel
   }
 }
 
+}  // namespace
 }  // namespace morphflow::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -18,7 +18,7 @@ FAMILIES = ["haar", *(f"db{order}" for order in range(2, 9)), "sym4", "coif1", "
 PRAZNIK = """
 table <- read.csv(file("stdin"), header = FALSE, colClasses = "factor")
 for (method in list(praznik::MRMR, praznik::CMIM, praznik::JMI))
-  cat(method(table[-1], table[[1]], 12, 1)$selection - 1, "\\n")
+  cat(method(table[-1], table[[1]], 12, threads = 1)$selection - 1, "\\n")
 """
 
 

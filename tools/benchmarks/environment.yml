@@ -13,3 +13,4 @@ dependencies:
   - h5py
   - r-praznik
   - r-ranger
+  - time

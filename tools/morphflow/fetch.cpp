@@ -29,6 +29,11 @@ class Downloader {
     curl_easy_setopt(curl_.get(), CURLOPT_USERAGENT, "morphflow");
     curl_easy_setopt(curl_.get(), CURLOPT_ERRORBUFFER, error_.data());
     curl_easy_setopt(curl_.get(), CURLOPT_WRITEFUNCTION, append);
+    // The packaged libcurl trusts only its own bundle, and an institution's mirror or proxy has its own authority.
+    curl_easy_setopt(curl_.get(), CURLOPT_CAPATH, "/etc/ssl/certs");
+    if (const char* bundle = std::getenv("SSL_CERT_FILE")) {
+      curl_easy_setopt(curl_.get(), CURLOPT_CAINFO, bundle);
+    }
   }
 
   std::string get(const std::string& url) {

@@ -2,6 +2,7 @@
 #include <span>
 
 #include <CLI/CLI.hpp>
+#include <cblas.h>
 #include <fmt/ranges.h>
 #include <malloc.h>
 #include <opencv2/core/utility.hpp>
@@ -11,6 +12,7 @@
 
 #include "nodes/corpus/assets.hpp"
 #include "tools/morphflow/commands.hpp"
+#include "tools/morphflow/terminal.hpp"
 
 namespace morphflow {
 namespace {
@@ -21,6 +23,7 @@ constexpr int input_is_wrong = 2;
 void prepare_process() {
   // The engine owns the threads, and failures are reported by row.
   cv::setNumThreads(0);
+  openblas_set_num_threads(1);
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   // Each photo's buffers are then reused for the next, and not handed back to the system and faulted in again.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -120,7 +123,7 @@ int dispatch(std::span<char*> words) {
 int main(int count, char** words) {
   using namespace morphflow;
   const auto fail = [](const char* prefix, const std::exception& error, int status) {
-    std::cerr << prefix << error.what() << '\n';
+    say(prefix + std::string(error.what()));
     return status;
   };
   try {

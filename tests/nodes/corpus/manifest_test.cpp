@@ -17,9 +17,7 @@ class Manifests : public testing::Test {
   std::vector<std::string> read(std::string_view text) {
     scratch.write("list.csv", text);
     std::vector<std::string> rows;
-    const Rows shared = share_rows(read_manifest(scratch / "list.csv", "list"));
-    check_subjects(shared);
-    for (const RowPtr& row : shared) {
+    for (const RowPtr& row : share_trials(read_manifest(scratch / "list.csv", "list"))) {
       rows.push_back(fmt::format("{} {} {}+{} {} {}",
                                  row->file("path")->path.lexically_relative(scratch.path()).string(), (*row)["label"],
                                  (*row)["subject"], (*row)["subject2"], (*row)["split"], (*row)["age"]));
@@ -59,6 +57,13 @@ TEST_F(Manifests, WhatIsAmbiguousIsRefusedWithItsCause) {
   EXPECT_THAT(refusal("a.jpg,morph\n"), HasSubstr("no header line with a `path` column"));
   EXPECT_THAT(refusal("path,label\n,morph\n"), HasSubstr("list.csv:2: this row has no path"));
   EXPECT_THAT(refusal("path,label\n"), HasSubstr("lists no photos"));
+}
+
+TEST_F(Manifests, AValueIsOneValueHoweverItIsSpelt) {
+  scratch.write("list.csv", "path,tool\na,Caf\u00e9\nb,CAFE\u0301\nc,Caf\u00e9\nd,\uff43af\u00e9.\n");
+  for (const RowPtr& row : share_trials(read_manifest(scratch / "list.csv", "list"))) {
+    EXPECT_EQ((*row)["tool"], "Caf\u00e9");
+  }
 }
 
 TEST(DatasetNames, TakeAsManyFoldersAsTheyNeed) {

@@ -32,7 +32,7 @@ std::vector<double> figures(const std::vector<Trial>& trials) {
   return all;
 }
 
-auto are(std::vector<double> expected) { return Pointwise(DoubleNear(5e-5), std::move(expected)); }
+auto are(const std::vector<double>& expected) { return Pointwise(DoubleNear(5e-5), expected); }
 
 TEST(ErrorRates, TiesMoveTogether) {
   EXPECT_THAT(figures(trials_from({1, 1, 1}, {1, 1})), are({50, 100, 100, 100, 100, 100, 100}));

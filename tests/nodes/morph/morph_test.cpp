@@ -43,7 +43,7 @@ class Morphing : public testing::Test {
 TEST_F(Morphing, EachLandmarkGoesToItsPlaceInTheMeanShape) {
   for (const std::size_t point : {0, 8, 19, 33, 48}) {
     cv::Mat1b spot(photos[0].size(), uchar{0});
-    cv::circle(spot, faces[0][point] * 16, 32, 255, cv::FILLED, cv::LINE_AA, 4);
+    cv::circle(spot, faces[0][point] * 16, 14, 255, cv::FILLED, cv::LINE_AA, 4);
     const cv::Moments moments = cv::moments(warp_to_shape(spot, faces[0], shape, frame));
     EXPECT_LT(cv::norm(cv::Point2d(moments.m10, moments.m01) / moments.m00 - shape[point]), 0.6) << point;
   }

@@ -112,6 +112,7 @@ TEST(MutualInformation, EveryMethodFollowsItsFormula) {
     std::vector<const Column*> chosen;
     for (std::size_t pick = 0; pick < 7; ++pick) {
       std::vector<double> scores;
+      scores.reserve(problem.columns.size());
       for (const Column& column : problem.columns) {
         scores.push_back(std::ranges::count(chosen, &column) > 0 ? -1e9
                                                                  : criterion(method, &column, &problem.labels, chosen));

@@ -1,0 +1,79 @@
+"""The feature kernels beside the libraries that Python users call, on the same faces and one thread."""
+
+from collections.abc import Callable
+from typing import Any
+
+import cv2
+import h5py
+import numpy as np
+import pywt
+from harness import Bench, expect, show_ratio, time_call
+from skimage.feature import local_binary_pattern
+
+FACES_FOR_PEERS = 200
+GRAPH = """
+params: {manifest: }
+nodes:
+  corpus:  {type: manifest, path: $manifest}
+  made:    {type: filter, in: corpus, where: {role: document}}
+  gray:    {type: grayscale, in: made}
+  square:  {type: align, in: gray, detector: landmarks, size: [160, 160]}
+  tall:    {type: align, in: gray, detector: landmarks, size: [180, 240]}
+  haar:    {type: dwt, in: square, wavelet: haar}
+  db4:     {type: dwt, in: square, wavelet: db4}
+  entropy: {type: entropy, in: haar}
+  other:   {type: entropy, in: db4}
+  ulbp:    {type: ulbp, in: tall}
+  hog:     {type: hog, in: tall}
+"""
+EXPORTED = ("square", "tall", "entropy", "other", "ulbp", "hog")
+
+
+def packets(plane: Any, family: str, level: int = 0) -> list[Any]:
+    if level == 3:
+        return [plane]
+    ((low, details),) = pywt.swt2(plane, family, level=1, start_level=level)
+    return [band for part in ([low] if level else []) + list(details) for band in packets(part, family, level + 1)]
+
+
+def entropies(bands: list[Any]) -> Any:
+    shares = np.stack([cv2.calcHist([band], [0], None, [256], [-128.53, 127.47]).ravel() for band in bands])
+    shares /= shares.sum(axis=1, keepdims=True)
+    return -np.sum(shares * np.log2(shares, where=shares > 0, out=np.zeros_like(shares)), axis=1)
+
+
+def patterns(face: Any) -> Any:
+    codes = [local_binary_pattern(face, 8, radius, "nri_uniform") for radius in range(1, 9)]
+    return np.concatenate([np.bincount(code.astype(int).ravel(), minlength=59) for code in codes]) / face.size
+
+
+def features(bench: Bench) -> None:
+    cv2.setNumThreads(1)
+    exports = "".join(f"  save_{name}: {{type: export, in: {name}, file: {name}.h5}}\n" for name in EXPORTED)
+    bench.run(GRAPH + exports, f"manifest={bench.london}", threads=1)
+    each = {name: 1000 * node["seconds"] / max(node["computed"], 1) for name, node in bench.nodes().items()}
+    ours = {name: h5py.File(bench.folder / f"out/{name}.h5")["data"][:FACES_FOR_PEERS].squeeze() for name in EXPORTED}
+
+    def compare(work: str, peer: str, faces: Any, compute: Callable[[Any], Any], *nodes: str) -> Any:
+        seconds, results = time_call(lambda: [compute(face) for face in faces])
+        show_ratio(work, peer, 1000 * seconds / len(faces), sum(each[node] for node in nodes), "ms")
+        return np.array(results)
+
+    square = ours["square"].astype(np.float32)
+    compare("48 bands, haar", "PyWavelets", square, lambda face: len(packets(face, "haar")), "haar")
+    compare("48 bands, db4", "PyWavelets", square, lambda face: len(packets(face, "db4")), "db4")
+    theirs = compare(
+        "48 bands and their entropies",
+        "PyWavelets, calcHist",
+        square,
+        lambda face: entropies(packets(face, "haar")),
+        "haar",
+        "entropy",
+    )
+    # calcHist drops what lies beyond its bins, and morphflow counts it in the outermost.
+    expect(np.median(np.abs(theirs - ours["entropy"])) < 1e-5, "entropies")
+    theirs = compare("uLBP, 8 radii", "scikit-image", ours["tall"], patterns, "ulbp")
+    # scikit-image pads with zeros, and morphflow reflects.
+    expect(np.abs(theirs - ours["ulbp"]).mean() < 0.005, "uLBP")
+    hog = cv2.HOGDescriptor((180, 240), (18, 20), (18, 20), (18, 20), 9)
+    expect(np.allclose(compare("HOG", "OpenCV", ours["tall"], hog.compute, "hog"), ours["hog"]), "HOG")

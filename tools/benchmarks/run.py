@@ -1,0 +1,32 @@
+"""Times morphflow beside its peers, and checks that they agree. It needs london and yunet in $MORPHFLOW_ASSETS."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from features import features
+from harness import Bench, assets
+from main_job import main_job
+
+BENCHMARKS = {"main_job": main_job, "features": features}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
+    parser.add_argument("names", nargs="*", choices=BENCHMARKS, help="default: all")
+    parser.add_argument(
+        "--baseline", type=Path, help="the main job in Python; default: peers/handcrafted.py beside the assets"
+    )
+    arguments = parser.parse_args()
+    if "MORPHFLOW_ASSETS" not in os.environ:
+        parser.error("set MORPHFLOW_ASSETS to the folder that `morphflow fetch london yunet` fills")
+    os.environ["MORPHFLOW_ASSETS"] = str(assets().resolve())
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), (arguments.baseline or assets().parent / "peers/handcrafted.py").resolve())
+        for name in arguments.names or BENCHMARKS:
+            BENCHMARKS[name](bench)
+
+
+if __name__ == "__main__":
+    main()
