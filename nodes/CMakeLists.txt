@@ -1,5 +1,7 @@
 # Files that are built into the program, so that it runs from anywhere.
-set(embedded corpus/assets.json report/templates/chart.svg report/templates/report.html report/templates/table.html)
+set(embedded
+  corpus/assets.json report/templates/chart.svg report/templates/matrix.svg report/templates/picture.svg
+  report/templates/report.html report/templates/table.html)
 foreach(file IN LISTS embedded)
   file(READ ${file} text)
   string(APPEND embedded_entries "      {\"${file}\", R\"embedded(${text})embedded\"},\n")
@@ -10,13 +12,25 @@ configure_file(embedded.cpp.in embedded.cpp @ONLY)
 # An object library, since nothing refers to a node's file: it registers itself.
 add_library(morphflow_nodes OBJECT
   ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+  classifiers/algebra.cpp
   classifiers/classifier.cpp
+  classifiers/decision_tree_node.cpp
   classifiers/forest.cpp
+  classifiers/knn_node.cpp
+  classifiers/logistic.cpp
+  classifiers/logistic_regression_node.cpp
+  classifiers/mlp_node.cpp
+  classifiers/neighbours.cpp
+  classifiers/perceptron.cpp
   classifiers/predict_node.cpp
   classifiers/random_forest_node.cpp
+  classifiers/scaler.cpp
+  classifiers/svm.cpp
+  classifiers/svm_node.cpp
   classifiers/tree.cpp
   corpus/assets.cpp
   corpus/filter_node.cpp
+  corpus/folds_node.cpp
   corpus/manifest.cpp
   corpus/manifest_node.cpp
   corpus/people.cpp
@@ -25,6 +39,7 @@ add_library(morphflow_nodes OBJECT
   corpus/trial.cpp
   corpus/write_corpus_node.cpp
   evaluation/assessment.cpp
+  evaluation/choose_node.cpp
   evaluation/error_rates.cpp
   evaluation/interval.cpp
   evaluation/metrics_node.cpp
@@ -35,9 +50,12 @@ add_library(morphflow_nodes OBJECT
   face/find_eyes_node.cpp
   face/landmarks.cpp
   face/yunet.cpp
+  features/concat_node.cpp
   features/entropy.cpp
   features/entropy_node.cpp
   features/hog_node.cpp
+  features/intensity_node.cpp
+  features/inverse_hog.cpp
   features/lbp.cpp
   features/ulbp_node.cpp
   image/decode.cpp
@@ -46,6 +64,7 @@ add_library(morphflow_nodes OBJECT
   image/image.cpp
   image/jpeg.cpp
   image/jpeg2000.cpp
+  image/mean_face_node.cpp
   image/resample.cpp
   morph/corpus_rows.cpp
   morph/look_alikes.cpp
@@ -53,18 +72,29 @@ add_library(morphflow_nodes OBJECT
   morph/tools.cpp
   morph/warp.cpp
   report/chart.cpp
+  report/choices.cpp
+  report/count_section.cpp
   report/det_section.cpp
+  report/face_maps.cpp
+  report/feature_map_node.cpp
+  report/hog_picture_node.cpp
   report/kld_section.cpp
+  report/matrix_section.cpp
+  report/panels.cpp
+  report/picture.cpp
   report/render.cpp
   report/report.cpp
   report/results.cpp
   selection/binning.cpp
   selection/bit_planes.cpp
+  selection/fraser.cpp
   selection/kld.cpp
   selection/kld_rank_node.cpp
   selection/mi_rank_node.cpp
   selection/mutual_information.cpp
+  selection/normals.cpp
   selection/ranking.cpp
+  selection/score_rank_node.cpp
   selection/supervised.cpp
   selection/take_node.cpp
   tables/csv.cpp
@@ -79,7 +109,7 @@ add_library(morphflow_nodes OBJECT
 target_link_libraries(morphflow_nodes
   PUBLIC morphflow_graph opencv_core opencv_imgproc opencv_imgcodecs opencv_objdetect hwy::hwy TBB::tbb
   PRIVATE morphflow_cache hdf5-shared hwy::hwy_contrib JPEG::JPEG openjp2 OpenSSL::Crypto pantor::inja PkgConfig::exif
-    PkgConfig::icu)
+    PkgConfig::icu PkgConfig::openblas opencv_ml ${lbfgs_library} ${svm_library})
 
 # Kernels are built for SSE2, SSE4, AVX2 and AVX-512, and chosen at run time. The targets left out would add nothing.
 target_compile_definitions(morphflow_nodes

@@ -20,5 +20,8 @@ inline constexpr Kind scores{"scores", Flow::column};
 
 inline constexpr Kind ranking{"ranking", Flow::value};
 inline constexpr Kind model{"model", Flow::value};
+inline constexpr Kind choice{"choice", Flow::value};
+// Its array `picture` is an image.
+inline constexpr Kind picture{"picture", Flow::value};
 
 }  // namespace morphflow::kinds

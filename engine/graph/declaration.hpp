@@ -104,6 +104,11 @@ class Declaration {
     return input(std::move(name), member, {Kind{}}, std::move(doc));
   }
 
+  // For a node that is both a fit and a map: where the map finds what was fitted.
+  void own_value(Input N::* member, Kind kind) {
+    input(std::string(fitted_port), member, {kind}, "A value to use in place of fitting one.").optional();
+  }
+
   template <class T, class Owner>
   ParamSpec& param(std::string name, T Owner::* member, std::string doc) {
     const auto assign = [member](Node& node, const Setting& setting) {
@@ -174,7 +179,7 @@ class Registration {
     if constexpr (std::derived_from<N, RowsNode>) {
       return std::derived_from<N, BatchMapNode> ? source : rows;
     } else if constexpr (std::derived_from<N, BatchMapNode>) {
-      return map;
+      return std::derived_from<N, FitNode> ? fit_and_map : map;
     } else if constexpr (std::derived_from<N, FitNode>) {
       return fit;
     } else {

@@ -147,10 +147,11 @@ class Linker {
 
   static Kind kind_of_fit(const GraphNode& node) {
     const auto like = node_types().find(std::get<std::string>(node.variants.front().settings.at("like")));
-    if (like == node_types().end() || like->second.role != Role::fit) {
+    const auto kind = like == node_types().end() ? std::nullopt : like->second.fitted_kind();
+    if (!kind) {
       throw GraphError(node.location, "'like' must be the type of a fit");
     }
-    return like->second.kind.value_or(Kind{});
+    return *kind;
   }
 
   void check_kind(const GraphNode& node, const Reference& input, const Kind& given) const {

@@ -15,8 +15,9 @@
 #include "engine/data/row.hpp"
 
 // What a node implements. A node makes rows, maps rows to tensors, fits a value or writes output; one that both makes
-// rows and maps them is a source. It holds no threading, caching or YAML: the engine sets its parameters and inputs,
-// and may then copy it and call its const members from many threads.
+// rows and maps them is a source, and one that both fits and maps is fitted on its `rows` and then maps any row. It
+// holds no threading, caching or YAML: the engine sets its parameters and inputs, and may then copy it and call its
+// const members from many threads.
 namespace morphflow {
 
 struct Value;

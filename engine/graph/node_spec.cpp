@@ -52,12 +52,20 @@ const ParamSpec* NodeSpec::param(std::string_view name) const {
   return found == params.end() ? nullptr : &*found;
 }
 
+std::optional<Kind> NodeSpec::fitted_kind() const {
+  if (role == Role::fit_and_map) {
+    return port(fitted_port)->kinds.front();
+  }
+  return role == Role::fit ? kind : std::nullopt;
+}
+
 const std::map<std::string, NodeSpec, std::less<>>& node_types() { return registry(); }
 
 void add_node_type(NodeSpec spec) {
-  if (spec.role == Role::map || spec.role == Role::fit || spec.role == Role::output) {
+  if (spec.role != Role::rows && spec.role != Role::source) {
     spec.ports.push_back({.name = std::string(rows_port),
-                          .doc = "The rows to use. Default: all that its inputs have.",
+                          .doc = fmt::format("The rows to {}. Default: all that its inputs have.",
+                                             spec.fitted_kind() ? "fit on" : "use"),
                           .kinds = {Kind{}},
                           .connect = [](Node&, const std::vector<Input>&) {},
                           .is_required = std::ranges::any_of(spec.ports, &PortSpec::reads_parents)});

@@ -98,7 +98,7 @@ struct PortSpec {
 
 struct NodeSpec {
   // The last three are built into the graph language.
-  enum class Role : std::uint8_t { rows, source, map, fit, output, cases, subgraph, fitted };
+  enum class Role : std::uint8_t { rows, source, map, fit, fit_and_map, output, cases, subgraph, fitted };
 
   std::string type{};
   std::string doc{};
@@ -119,10 +119,16 @@ struct NodeSpec {
 
   [[nodiscard]] const PortSpec* port(std::string_view name) const;
   [[nodiscard]] const ParamSpec* param(std::string_view name) const;
+  [[nodiscard]] bool maps() const { return role == Role::source || role == Role::map || role == Role::fit_and_map; }
+  // The kind of value that it fits, if it does.
+  [[nodiscard]] std::optional<Kind> fitted_kind() const;
 };
 
 // The port that every map, fit and output has, to narrow the rows of its columns.
 inline constexpr std::string_view rows_port = "rows";
+
+// Where a node that fits and maps gets its own value. If a graph connects it, as a slice does, nothing is fitted.
+inline constexpr std::string_view fitted_port = "fitted";
 
 // Every node type in the program, by name.
 const std::map<std::string, NodeSpec, std::less<>>& node_types();

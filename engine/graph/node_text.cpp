@@ -73,7 +73,7 @@ class NodeReader {
         known.emplace_back("over");
       }
     }
-    if (spec.role == Role::map || spec.role == Role::source) {
+    if (spec.maps()) {
       known.emplace_back("cache");
     }
     for (const Yaml& key : text_.body.keys) {

@@ -53,8 +53,9 @@ std::vector<std::pair<std::string, Instance>> Instantiator::instantiate(const Re
   try {
     Instance instance{.coordinates = request.coordinates};
     switch (request.node->spec->role) {
-      case Role::map: {
-        Work work = wire_up(request);
+      case Role::map:
+      case Role::fit_and_map: {
+        Work work = request.node->spec->role == Role::map ? wire_up(request) : wire_to_own_fit(request);
         instance.rows = rows_of_map(work);
         instance.column = &add_column(std::move(work));
         break;
@@ -77,7 +78,16 @@ std::vector<std::pair<std::string, Instance>> Instantiator::instantiate(const Re
   }
 }
 
-Work Instantiator::wire_up(const Request& request) {
+Work Instantiator::wire_to_own_fit(const Request& request) {
+  Work work = wire_up(request, false);
+  const PortSpec* own = work.spec().port(fitted_port);
+  if (std::ranges::count(work.wires, own, &Wire::port) == 0) {
+    work.wires.push_back({.port = own, .fit = &add_fit(wire_up(request))});
+  }
+  return work;
+}
+
+Work Instantiator::wire_up(const Request& request, bool narrows) {
   const GraphNode& node = *request.node;
   Work work{
       .declared = &node, .variant = request.variant, .coordinates = request.coordinates, .node = node.spec->create()};
@@ -85,15 +95,15 @@ Work Instantiator::wire_up(const Request& request) {
     param.assign(*work.node, request.variant->settings.at(param.name));
   }
   for (const Request::Part& part : request.parts) {
-    add_wires(request, part, work);
+    add_wires(request, part, narrows, work);
   }
   return work;
 }
 
-void Instantiator::add_wires(const Request& request, const Request::Part& part, Work& work) {
+void Instantiator::add_wires(const Request& request, const Request::Part& part, bool narrows, Work& work) {
   const GraphNode& node = *request.node;
   const auto narrower = std::ranges::find(node.inputs, rows_port, &Reference::port) - node.inputs.begin();
-  const SharedRows wanted = narrower < std::ssize(node.inputs) ? part.inputs[narrower]->rows : nullptr;
+  const SharedRows wanted = narrows && narrower < std::ssize(node.inputs) ? part.inputs[narrower]->rows : nullptr;
   for (std::size_t i = 0; i < node.inputs.size(); ++i) {
     const PortSpec& port = *node.spec->port(node.inputs[i].port);
     const Instance& input = *part.inputs[i];
@@ -197,7 +207,10 @@ std::vector<std::pair<std::string, Instance>> Instantiator::add_rows(const Reque
 
 const Column& Instantiator::add_column(Work work) {
   connect_and_check(work);
-  leak_check_.watch(work);
+  // What a node holds out is for its fit, if it has one.
+  if (!work.spec().fitted_kind()) {
+    leak_check_.watch(work);
+  }
   write_recipe(work);
   Column*& column = columns_[work.recipe];
   const bool is_cached = work.declared->is_cached;

@@ -40,8 +40,10 @@ class Instantiator {
   const Fit& add_fitted(const Request& request);
   void add_output(Work work);
 
-  Work wire_up(const Request& request);
-  void add_wires(const Request& request, const Request::Part& part, Work& work);
+  // `narrows` is whether the `rows` port applies.
+  Work wire_up(const Request& request, bool narrows = true);
+  Work wire_to_own_fit(const Request& request);
+  void add_wires(const Request& request, const Request::Part& part, bool narrows, Work& work);
   SharedRows intersect(const SharedRows& rows, const SharedRows& others);
   SharedRows rows_of_map(const Work& work);
   void keep_used_rows(Work& work);

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <span>
-
+#include "nodes/classifiers/balance.hpp"
+#include "nodes/classifiers/scorer.hpp"
 #include "nodes/selection/supervised.hpp"
 
 namespace morphflow {
-
-// Gives a row's score, which is higher for a morph. It is thread-safe.
-using Scorer = std::function<float(std::span<const float> features)>;
 
 // A fit that gives a model for `predict`.
 class Classifier : public SupervisedFit {
@@ -24,9 +20,18 @@ class Classifier : public SupervisedFit {
     node.gives(kinds::model);
   }
 
-  [[nodiscard]] virtual Value train(const TrainingSet& training, Reader& reader) const = 0;
+  [[nodiscard]] virtual Value train(TrainingSet& training, Reader& reader) const = 0;
 
   bool balanced_ = true;
+};
+
+// A classifier that needs each feature to have a mean of 0 and a variance of 1 on the training rows.
+class ScaledClassifier : public Classifier {
+ protected:
+  [[nodiscard]] Value train(TrainingSet& training, Reader& reader) const final;
+
+  // A bona fide row weighs 1.
+  [[nodiscard]] virtual Value train_scaled(const Tensor& features, const Labels& labels, double morph_weight) const = 0;
 };
 
 // Throws RunError if the model was fitted on other features than these.

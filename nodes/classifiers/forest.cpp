@@ -5,6 +5,7 @@
 #include <tbb/parallel_for.h>
 
 #include "engine/data/value.hpp"
+#include "nodes/classifiers/balance.hpp"
 #include "nodes/classifiers/tree.hpp"
 
 namespace morphflow {
@@ -18,6 +19,7 @@ Forest Forest::grow(const Tensor& features, std::span<const std::uint8_t> labels
     trees[tree] = grow_tree(table, labels, options, digest_of(options.seed, tree));
   });
   Forest forest;
+  forest.morph_weight_ = morph_weight(labels, options.balanced);
   for (const std::vector<Node>& tree : trees) {
     const auto root = forest.roots_.emplace_back(static_cast<std::int32_t>(forest.nodes_.size()));
     for (const Node& node : tree) {
@@ -34,6 +36,7 @@ Forest Forest::from(const Value& value) {
   const auto lefts = value.arrays.at("left").values<std::int32_t>();
   Forest forest;
   forest.roots_ = value.arrays.at("roots").to_vector<std::int32_t>();
+  forest.morph_weight_ = value.details.at("morph_weight");
   forest.nodes_.reserve(features.size());
   for (std::size_t i = 0; i < features.size(); ++i) {
     forest.nodes_.push_back({.feature = features[i], .value = values[i], .left = lefts[i]});
@@ -47,7 +50,8 @@ Value Forest::to_value() const {
           .arrays = {{"feature", array_of(&Node::feature)},
                      {"value", array_of(&Node::value)},
                      {"left", array_of(&Node::left)},
-                     {"roots", Tensor::from(roots_)}}};
+                     {"roots", Tensor::from(roots_)}},
+          .details = {{"morph_weight", morph_weight_}}};
 }
 
 float Forest::score(std::span<const float> features) const {
@@ -65,7 +69,7 @@ float Forest::score(std::span<const float> features) const {
     }
     walking = still_walking;
   }
-  return static_cast<float>(sum / static_cast<double>(roots_.size()));
+  return weighted_share(sum, static_cast<double>(roots_.size()) - sum, morph_weight_);
 }
 
 }  // namespace morphflow

@@ -18,7 +18,7 @@ struct ForestOptions {
   std::size_t min_leaf = 1;
   // Whether each tree sees rows drawn with replacement, or all of them.
   bool bootstrap = true;
-  // Whether the classes weigh the same in all.
+  // Whether the classes weigh the same in all, in the splits and in the score.
   bool balanced = true;
   std::uint64_t seed = 1;
 };
@@ -26,7 +26,7 @@ struct ForestOptions {
 // Decision trees grown by Gini impurity on features cut into at most 256 bins.
 class Forest {
  public:
-  // A leaf has no feature, and its value is the weighted share of morphs. Elsewhere, a row goes to `left` if its
+  // A leaf has no feature, and its value is the share of morphs. Elsewhere, a row goes to `left` if its
   // feature is at most the value, and otherwise to the node after that.
   struct Node {
     std::int32_t feature = -1;
@@ -42,12 +42,13 @@ class Forest {
   static Forest from(const Value& value);
   [[nodiscard]] Value to_value() const;
 
-  // The mean of the leaves that the row reaches.
+  // The mean of the leaves that the row reaches, reweighed if the classes are balanced.
   [[nodiscard]] float score(std::span<const float> features) const;
 
  private:
   std::vector<Node> nodes_;
   std::vector<std::int32_t> roots_;
+  double morph_weight_ = 1;
 };
 
 }  // namespace morphflow

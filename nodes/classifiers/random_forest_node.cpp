@@ -20,7 +20,7 @@ class RandomForest final : public Classifier {
   }
 
  protected:
-  [[nodiscard]] Value train(const TrainingSet& training, Reader& reader) const override {
+  [[nodiscard]] Value train(TrainingSet& training, Reader& reader) const override {
     const ForestOptions options{.trees = trees_,
                                 .features_per_split = features_per_split_,
                                 .min_leaf = min_leaf_,

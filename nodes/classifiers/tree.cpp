@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "engine/data/random.hpp"
+#include "nodes/classifiers/balance.hpp"
 
 namespace morphflow {
 namespace {
@@ -27,15 +28,14 @@ class TreeGrower {
 
   std::vector<Forest::Node> grow(std::span<const std::uint8_t> labels) {
     const Counts all = draw_rows(labels);
-    morph_weight_ = options_.balanced ? static_cast<double>(bona_fide_in(all)) / morphs_in(all) : 1;
+    morph_weight_ = morph_weight(labels, options_.balanced);
     std::vector<Forest::Node> nodes(1);
     for (std::vector<Open> open{{.node = 0, .rows = drawn_, .counts = all}}; !open.empty();) {
       const auto [node, rows, counts] = open.back();
       open.pop_back();
       const Split split = bona_fide_in(counts) > 0 && morphs_in(counts) > 0 ? best_split(rows, counts) : Split();
       if (split.left == 0) {
-        const double morphs = morph_weight_ * morphs_in(counts);
-        nodes[node].value = static_cast<float>(morphs / (morphs + bona_fide_in(counts)));
+        nodes[node].value = static_cast<float>(1.0 * morphs_in(counts) / (morphs_in(counts) + bona_fide_in(counts)));
         continue;
       }
       const std::uint8_t* bins = table_.column(split.feature).data();

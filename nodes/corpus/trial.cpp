@@ -212,13 +212,20 @@ std::string known_column(const Rows& rows, const std::string& asked, const std::
   return name;
 }
 
+const char* missing_class(const Rows& rows) {
+  const auto morphs = std::ranges::count_if(rows, [](const RowPtr& row) { return is_morph(*row); });
+  if (morphs == 0) {
+    return "morphs";
+  }
+  return morphs == std::ssize(rows) ? "bona fide rows" : nullptr;
+}
+
 std::vector<Group> group_by(const Rows& rows, const std::string& attribute) {
   std::map<std::string, std::vector<std::size_t>> members;
   std::vector<std::size_t> in_every_group;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::string& value = (*rows[i])[attribute];
-    const bool joins_all = !is_morph(*rows[i]) && (value.empty() || attribute == "tool");
-    (joins_all ? in_every_group : members[value]).push_back(i);
+    (joins_every_group(*rows[i], attribute) ? in_every_group : members[value]).push_back(i);
   }
   std::vector<Group> groups;
   for (const auto& [value, own] : members) {

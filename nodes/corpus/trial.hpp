@@ -40,13 +40,23 @@ std::vector<std::string> values_of(const Row& row, const std::vector<std::string
 // The standard name of a column that a graph asks for. Throws InputError, at that parameter, if no row has it.
 std::string known_column(const Rows& rows, const std::string& asked, const std::string& parameter);
 
+// "morphs" or "bona fide rows", if the rows have none; else null.
+const char* missing_class(const Rows& rows);
+
+// A bona fide row without a value of the attribute does. It never has a `tool`, whatever the manifest says.
+inline bool joins_every_group(const Row& row, const std::string& attribute) {
+  return !is_morph(row) && (row[attribute].empty() || attribute == "tool");
+}
+
+// What comes before a value to name all groups but that one.
+inline constexpr std::string_view all_but = "not-";
+
 struct Group {
   std::string value;
   std::vector<std::size_t> members;
 };
 
-// The indices of the rows by their value of an attribute, in the order of the values. A bona fide row without a value
-// joins every group. It never has a `tool`, whatever the manifest says.
+// The indices of the rows by their value of an attribute, in the order of the values.
 std::vector<Group> group_by(const Rows& rows, const std::string& attribute);
 
 }  // namespace morphflow

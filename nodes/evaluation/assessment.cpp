@@ -41,6 +41,13 @@ GroupResult assess_group(Attributes group, const std::vector<Trial>& trials) {
 
 }  // namespace
 
+std::vector<float> read_scores(Reader& reader, const Input& input) {
+  std::vector<float> scores(input.rows->size(), NAN);
+  reader.visit(input, *input.rows, 0,
+               [&](std::size_t index, const Tensor& score) { scores[index] = score.values<float>().front(); });
+  return scores;
+}
+
 std::vector<Trial> trials_of(const Rows& rows, const std::vector<float>& scores) {
   const People people(rows);
   std::vector<Trial> trials;

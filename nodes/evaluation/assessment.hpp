@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/data/row.hpp"
+#include "engine/graph/node.hpp"
 #include "nodes/evaluation/interval.hpp"
 
 namespace morphflow {
@@ -30,6 +30,9 @@ struct Assessment {
 // of every column in `per`.
 std::vector<GroupResult> assess(const Rows& rows, const std::vector<float>& scores,
                                 const std::vector<std::string>& per);
+
+// One per row of the input, and NaN for those that failed.
+std::vector<float> read_scores(Reader& reader, const Input& input);
 
 // Failures have a NaN score.
 std::vector<Trial> trials_of(const Rows& rows, const std::vector<float>& scores);

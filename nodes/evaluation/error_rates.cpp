@@ -58,6 +58,10 @@ ErrorRates error_rates(std::span<const Trial> trials) {
       sorted[i].is_morph ? ++missed : --rejected;
     }
   }
+  const auto below_half = std::ranges::lower_bound(sorted, 0.5, {}, &Trial::score);
+  const std::size_t caught = std::ranges::count(below_half, sorted.end(), true, &Trial::is_morph);
+  const std::size_t passed = std::ranges::count(sorted.begin(), below_half, false, &Trial::is_morph);
+  rates.accuracy = (share(caught, rates.morphs) + share(passed, rates.bona_fide)) / 2;
   rates.d_eer = equal_error_rate(rates.curve);
   rates.d_eer_worst = equal_error_rate(with_failures);
   for (std::size_t i = 0; i < fixed_rates.size(); ++i) {

@@ -37,6 +37,8 @@ struct ErrorRates {
   double d_eer_worst = NAN;
   std::array<double, fixed_rates.size()> bpcer_at_apcer{NAN, NAN, NAN};
   std::array<double, fixed_rates.size()> apcer_at_bpcer{NAN, NAN, NAN};
+  // The mean over the two classes, at a threshold of 0.5.
+  double accuracy = NAN;
   // With a threshold at each distinct score, so that ties move together, and one above them all.
   std::vector<OperatingPoint> curve{};
 };

@@ -50,12 +50,8 @@ class Metrics final : public OutputNode {
   void write(Reader& reader, Writer& writer) const override {
     Assessment assessment;
     for (const Input& input : in_) {
-      const std::size_t first = assessment.rows.size();
-      assessment.rows.insert(assessment.rows.end(), input.rows->begin(), input.rows->end());
-      assessment.scores.resize(assessment.rows.size(), NAN);
-      reader.visit(input, *input.rows, 0, [&](std::size_t index, const Tensor& score) {
-        assessment.scores[first + index] = score.values<float>().front();
-      });
+      std::ranges::copy(*input.rows, std::back_inserter(assessment.rows));
+      std::ranges::copy(read_scores(reader, input), std::back_inserter(assessment.scores));
     }
     Texts columns;
     std::ranges::transform(per_, std::back_inserter(columns), column_name);

@@ -6,12 +6,12 @@ Layout image_layout(std::size_t height, std::size_t width, std::size_t channels)
   return {.element = Element::uint8, .shape = {height, width, channels}};
 }
 
-void expect_grey_faces(const Input& images) {
+void expect_grey_faces(const Input& images, const std::string& port) {
   if (images.layout.shape[2] != 1) {
-    throw InputError("these images are in colour; put a `grayscale` node first").at("in");
+    throw InputError("these images are in colour; put a `grayscale` node first").at(port);
   }
   if (!images.layout.is_fixed()) {
-    throw InputError("these images differ in size; put an `align` node first").at("in");
+    throw InputError("these images differ in size; put an `align` node first").at(port);
   }
 }
 

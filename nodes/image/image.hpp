@@ -16,7 +16,7 @@ inline const std::string moved_mark = "moved";
 Layout image_layout(std::size_t height, std::size_t width, std::size_t channels);
 
 // Throws InputError unless the input is grey and of one size.
-void expect_grey_faces(const Input& images);
+void expect_grey_faces(const Input& images, const std::string& port = "in");
 
 // Shares the tensor's pixels, so the tensor must outlive it.
 cv::Mat as_mat(const Tensor& image);

@@ -70,6 +70,7 @@ std::string Chart::svg() const {
                      {"dashes", dashes.at(drawn.size() % dashes.size())}});
   }
   return render("chart.svg", {{"title", title},
+                              {"subtitle", subtitle},
                               {"caveat", caveat},
                               {"width", width},
                               {"height", height},

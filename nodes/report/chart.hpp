@@ -34,7 +34,8 @@ struct Chart {
   static constexpr std::size_t max_series = 8;
 
   std::string title{};
-  // Shown under the title.
+  std::string subtitle{};
+  // Shown in red, beside the subtitle.
   std::string caveat{};
   Axis x{};
   Axis y{};

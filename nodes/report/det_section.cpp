@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "nodes/report/chart.hpp"
+#include "nodes/report/panels.hpp"
 #include "nodes/report/sections.hpp"
 
 namespace morphflow {
@@ -47,22 +48,21 @@ void trace(std::span<const OperatingPoint> curve, Series& series) {
 }
 
 struct Curve {
-  const Experiment* experiment;
+  std::string name;
   const ErrorRates* rates;
 };
 
-Chart det_chart(const Attributes& group, std::vector<Curve> curves) {
+Chart det_chart(std::string title, std::vector<Curve> curves) {
   if (curves.size() > Chart::max_series) {
     std::ranges::stable_sort(curves, {}, [](const Curve& curve) { return curve.rates->d_eer; });
     curves.resize(Chart::max_series);
   }
   const std::size_t trials = std::max(curves.front().rates->morphs, curves.front().rates->bona_fide);
-  Chart chart{.title = group.text(),
+  Chart chart{.title = std::move(title),
               .x = deviate_axis("APCER %", trials),
               .y = deviate_axis("BPCER %", trials),
               .has_diagonal = true};
-  for (const auto& [experiment, rates] : curves) {
-    const std::string name = experiment->coordinates.text();
+  for (const auto& [name, rates] : curves) {
     Series& series = chart.series.emplace_back(
         fmt::format("{}{}D-EER {:.1f} %", name, name.empty() ? "" : ": ", 100 * rates->d_eer));
     trace(rates->curve, series);
@@ -70,33 +70,69 @@ Chart det_chart(const Attributes& group, std::vector<Curve> curves) {
   return chart;
 }
 
-}  // namespace
-
-Section det_section(const Results& results) {
-  std::vector<std::pair<Attributes, std::vector<Curve>>> groups;
-  for (const Experiment& experiment : results.experiments) {
-    for (const GroupResult& result : experiment.assessment.groups) {
-      if (result.rates.curve.empty()) {
-        continue;
-      }
-      const auto found = std::ranges::find(groups, result.group, &decltype(groups)::value_type::first);
-      auto& curves =
-          found != groups.end() ? found->second : groups.emplace_back(result.group, std::vector<Curve>()).second;
-      curves.push_back({.experiment = &experiment, .rates = &result.rates});
+std::string test_text(const Attributes& group) {
+  std::vector<std::string> values;
+  for (const auto& [column, value] : group) {
+    if (value != pooled) {
+      values.push_back(value);
     }
   }
-  Section section{
-      .name = "det",
-      .title = "DET curves",
-      .caption = "Both axes are in normal deviates, and the diagonal is APCER = BPCER. Lower left is better."};
-  for (const auto& [group, curves] : groups) {
-    section.add(det_chart(group, curves), results);
+  return fmt::format("Tested on {}", values.empty() ? pooled : fmt::to_string(fmt::join(values, ", ")));
+}
+
+void add_chart(const Panel& panel, const Attributes& group, const Results& results, Section& section) {
+  std::vector<Curve> curves;
+  for (const auto& [at, experiment] : panel.members) {
+    const auto& groups = experiment->assessment.groups;
+    const auto result = std::ranges::find(groups, group, &GroupResult::group);
+    if (result != groups.end() && !result->rates.curve.empty()) {
+      curves.push_back({.name = short_text(at), .rates = &result->rates});
+    }
   }
-  if (std::ranges::any_of(groups, [](const auto& group) { return group.second.size() > Chart::max_series; })) {
+  if (!curves.empty()) {
+    Chart chart = det_chart(test_text(group), std::move(curves));
+    chart.subtitle = short_text(panel.at);
+    section.add(std::move(chart), results);
+  }
+}
+
+// The pooled groups come first, so that they are not the ones left out of a large report.
+Section det_section(Section section, const Results& results, const AxisTest& varies_within, bool has_every_group) {
+  const auto panels = panels_of(
+      results.experiments, [](const Experiment& experiment) { return !experiment.is_candidate; }, varies_within);
+  for (const Panel& panel : panels) {
+    add_chart(panel, pooled_result(*panel.members.front().experiment).group, results, section);
+  }
+  for (const Panel& panel : has_every_group ? panels : std::vector<Panel>()) {
+    const auto& groups = panel.members.front().experiment->assessment.groups;
+    std::for_each(groups.begin(), groups.end() - 1,
+                  [&](const GroupResult& result) { add_chart(panel, result.group, results, section); });
+  }
+  section.caption = "Both axes are in normal deviates, and the diagonal is APCER = BPCER. Lower left is better.";
+  if (std::ranges::any_of(panels, [](const Panel& panel) { return panel.members.size() > Chart::max_series; })) {
     section.caption += fmt::format(" A figure shows at most {} curves: those with the lowest D-EER on these test rows.",
                                    Chart::max_series);
   }
   return section;
+}
+
+}  // namespace
+
+std::vector<Section> det_sections(const Results& results) {
+  const bool compares_methods = std::ranges::any_of(results.experiments, [](const Experiment& experiment) {
+    return experiment.coordinates.contains("detector") &&
+           (experiment.coordinates.contains("method") || experiment.coordinates.contains("classifier"));
+  });
+  const auto varies_within = [&](const std::string& axis) {
+    return !axis.starts_with(training_axis) && (axis != "detector" || !compares_methods);
+  };
+  std::vector sections{det_section({.name = "det", .title = "DET curves"}, results, varies_within, true)};
+  if (compares_methods) {
+    const auto is_detector = [](const std::string& axis) { return axis == "detector"; };
+    sections.push_back(
+        det_section({.name = "det-detectors", .title = "DET curves by detector"}, results, is_detector, false));
+  }
+  return sections;
 }
 
 }  // namespace morphflow

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/data/files.hpp"
+#include "nodes/corpus/trial.hpp"
 #include "nodes/report/render.hpp"
 #include "nodes/report/sections.hpp"
 
@@ -23,6 +24,21 @@ nlohmann::json json_of(const TextTable& table, const std::string& file) {
           {"file", file}};
 }
 
+std::vector<Section> sections_of(const Results& results) {
+  std::vector sections{matrix_section(results), count_section(results)};
+  std::ranges::move(det_sections(results), std::back_inserter(sections));
+  sections.push_back(kld_section(results));
+  for (const Picture& picture : results.pictures) {
+    if (std::ranges::count(sections, picture.heading, &Section::title) == 0) {
+      std::string name = folded(picture.heading);
+      std::ranges::replace(name, ' ', '-');
+      sections.push_back({.name = name, .title = picture.heading, .caption = picture.caption});
+    }
+    std::ranges::find(sections, picture.heading, &Section::title)->add(picture, results);
+  }
+  return sections;
+}
+
 }  // namespace
 
 std::vector<std::filesystem::path> write_results(const Results& results, const std::filesystem::path& folder) {
@@ -33,8 +49,12 @@ std::vector<std::filesystem::path> write_results(const Results& results, const s
     write_scores(place("scores.csv"), results.experiments);
     write_file(place("metrics.csv"), metrics_table(results.experiments).csv());
   }
+  const TextTable choices = choices_table(results.experiments);
+  if (!choices.rows.empty()) {
+    write_file(place("choices.csv"), choices.csv());
+  }
   auto sections = nlohmann::json::array();
-  for (Section section : {det_section(results), kld_section(results)}) {
+  for (Section section : sections_of(results)) {
     auto figures = nlohmann::json::array();
     for (const std::string& svg : section.figures) {
       figures.push_back({{"markup", svg}});
@@ -53,6 +73,7 @@ std::vector<std::filesystem::path> write_results(const Results& results, const s
                                {"verdict", results.verdict},
                                {"notes", results.notes},
                                {"metrics", json_of(summary_table(results.experiments), "metrics.csv")},
+                               {"choices", json_of(choices, "choices.csv")},
                                {"sections", sections},
                                {"failures", json_of(results.failures, "failures.csv")},
                                {"provenance", std::vector(results.provenance.begin(), results.provenance.end())}}));

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "engine/data/files.hpp"
 #include "nodes/corpus/trial.hpp"
@@ -17,11 +18,15 @@ void add_new(Fields& names, const std::string& name) {
   }
 }
 
+using Selector = bool (*)(const Experiment&);
+
+bool everything(const Experiment& /*experiment*/) { return true; }
+
 // The first columns of a table: every axis that some experiment has.
 class SweepColumns {
  public:
-  explicit SweepColumns(const std::vector<Experiment>& experiments) {
-    for (const Experiment& experiment : experiments) {
+  explicit SweepColumns(const std::vector<Experiment>& experiments, Selector is_wanted = everything) {
+    for (const Experiment& experiment : experiments | std::views::filter(is_wanted)) {
       std::ranges::for_each(experiment.coordinates, [&](const auto& item) { add_new(axes_, item.first); });
     }
   }
@@ -49,23 +54,23 @@ class SweepColumns {
 };
 
 // A row per experiment and group: the sweep's columns, the group's, and then those that `figures` gives.
-TextTable table_by_group(const std::vector<Experiment>& experiments, const Fields& names,
-                         const std::function<Fields(const GroupResult&)>& figures) {
+TextTable table_by_group(const std::vector<Experiment>& experiments, Selector is_wanted, const Fields& names,
+                         const std::function<Fields(const Experiment&, const GroupResult&)>& figures) {
   Fields columns;
   for (const Experiment& experiment : experiments) {
     std::ranges::for_each(experiment.assessment.groups.front().group,
                           [&](const auto& item) { add_new(columns, item.first); });
   }
-  const SweepColumns sweep(experiments);
+  const SweepColumns sweep(experiments, is_wanted);
   TextTable table{.header = sweep.header(columns), .figure_columns = names.size()};
   table.header.insert(table.header.end(), names.begin(), names.end());
-  for (const Experiment& experiment : experiments) {
+  for (const Experiment& experiment : experiments | std::views::filter(is_wanted)) {
     for (const GroupResult& result : experiment.assessment.groups) {
       Fields fields;
       for (const std::string& column : columns) {
         fields.push_back(result.group.contains(column) ? result.group[column] : pooled);
       }
-      std::ranges::move(figures(result), std::back_inserter(fields));
+      std::ranges::move(figures(experiment, result), std::back_inserter(fields));
       table.rows.push_back(sweep.row(experiment, std::move(fields)));
     }
   }
@@ -89,7 +94,8 @@ TextTable metrics_table(const std::vector<Experiment>& experiments) {
   for (const char* name : {"bpcer_at_apcer", "apcer_at_bpcer"}) {
     std::ranges::for_each(fixed_rates, [&](int rate) { names.push_back(fmt::format("{}_{}", name, rate)); });
   }
-  return table_by_group(experiments, names, [](const GroupResult& result) {
+  names.emplace_back("accuracy");
+  return table_by_group(experiments, everything, names, [](const Experiment&, const GroupResult& result) {
     const ErrorRates& rates = result.rates;
     Fields fields;
     for (const std::size_t count : {rates.bona_fide, rates.morphs, rates.failed_bona_fide, rates.failed_morphs}) {
@@ -100,13 +106,15 @@ TextTable metrics_table(const std::vector<Experiment>& experiments) {
         std::array{rates.d_eer, result.d_eer_interval.low, result.d_eer_interval.high, rates.d_eer_worst}, add);
     std::ranges::for_each(rates.bpcer_at_apcer, add);
     std::ranges::for_each(rates.apcer_at_bpcer, add);
+    add(rates.accuracy);
     return fields;
   });
 }
 
 TextTable summary_table(const std::vector<Experiment>& experiments) {
   const Fields names{"bona fide", "morphs", "failed", "D-EER %", "95 % interval", "BPCER10 %", "BPCER20 %"};
-  return table_by_group(experiments, names, [](const GroupResult& result) {
+  const Selector is_final = [](const Experiment& experiment) { return !experiment.is_candidate; };
+  return table_by_group(experiments, is_final, names, [](const Experiment&, const GroupResult& result) {
     const auto& [group, rates, interval] = result;
     return Fields{std::to_string(rates.bona_fide),
                   std::to_string(rates.morphs),
@@ -115,6 +123,27 @@ TextTable summary_table(const std::vector<Experiment>& experiments) {
                   std::isnan(interval.low) ? "" : percent(interval.low, 1) + " - " + percent(interval.high, 1),
                   percent(rates.bpcer_at_apcer[2], 1),
                   percent(rates.bpcer_at_apcer[1], 1)};
+  });
+}
+
+TextTable choices_table(const std::vector<Experiment>& experiments) {
+  const Selector was_chosen = [](const Experiment& experiment) { return !experiment.choices.empty(); };
+  const Fields names{"chosen_on_validation", "d_eer", "best_on_test", "d_eer_optimistic"};
+  return table_by_group(experiments, was_chosen, names, [&](const Experiment& chosen, const GroupResult& result) {
+    double lowest = NAN;
+    Coordinates best;
+    for (const std::size_t candidate : chosen.candidates) {
+      const auto& groups = experiments[candidate].assessment.groups;
+      const auto same = std::ranges::find(groups, result.group, &GroupResult::group);
+      if (same != groups.end() && (std::isnan(lowest) || same->rates.d_eer < lowest)) {
+        lowest = same->rates.d_eer;
+        for (const auto& [axis, value] : chosen.choices.front()) {
+          best.set(axis, experiments[candidate].coordinates[axis]);
+        }
+      }
+    }
+    return Fields{fmt::to_string(fmt::join(chosen.choices | std::views::transform(&Coordinates::text), " / ")),
+                  percent(result.rates.d_eer, 2), best.text(), percent(lowest, 2)};
   });
 }
 

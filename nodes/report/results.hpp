@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "nodes/evaluation/assessment.hpp"
+#include "nodes/report/picture.hpp"
 #include "nodes/tables/csv.hpp"
 
 namespace morphflow {
@@ -16,6 +17,13 @@ struct Value;
 struct Experiment {
   Coordinates coordinates;
   Assessment assessment;
+  // If its scores come from a `choose` node: what that chose, once per fold; and its own place on the axes.
+  std::vector<Coordinates> choices{};
+  Coordinates chosen_at{};
+  // The indices of the experiments that it was chosen among, where those were tested too.
+  std::vector<std::size_t> candidates{};
+  // Whether it is one of those. Summaries leave it out.
+  bool is_candidate = false;
 };
 
 // A ranking that a run fitted or found in the cache.
@@ -38,6 +46,7 @@ struct Results {
   std::string title{};
   std::vector<Experiment> experiments{};
   std::vector<NamedValue> rankings{};
+  std::vector<Picture> pictures{};
   std::vector<std::string> notes{};
   // path, node, reason
   TextTable failures{};
@@ -52,6 +61,8 @@ struct Results {
 TextTable metrics_table(const std::vector<Experiment>& experiments);
 // Its main columns, for people to read.
 TextTable summary_table(const std::vector<Experiment>& experiments);
+// The content of choices.csv: each choice and its D-EER, beside the candidate that did best on the test rows.
+TextTable choices_table(const std::vector<Experiment>& experiments);
 
 void write_scores(const std::filesystem::path& path, const std::vector<Experiment>& experiments);
 

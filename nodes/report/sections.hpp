@@ -31,7 +31,9 @@ struct Section {
   }
 };
 
-Section det_section(const Results& results);
+Section matrix_section(const Results& results);
+Section count_section(const Results& results);
+std::vector<Section> det_sections(const Results& results);
 Section kld_section(const Results& results);
 
 }  // namespace morphflow

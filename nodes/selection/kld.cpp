@@ -7,36 +7,17 @@
 namespace morphflow {
 namespace {
 
-// Keeps the divergence of a constant column finite. It is far below the rounding of a float32 entropy.
+// Keeps a band that is constant in one class from swamping the sums. It is below the rounding of a float32 entropy.
 constexpr double least_variance = 1e-18;
 
 double divergence(const Normals& from, const Normals& to, std::size_t column) {
   const double gap = from.means[column] - to.means[column];
-  return (std::log(to.variances[column] / from.variances[column]) +
-          (from.variances[column] + gap * gap) / to.variances[column] - 1) /
-         2;
+  const double from_variance = std::max(from.variances[column], least_variance);
+  const double to_variance = std::max(to.variances[column], least_variance);
+  return (std::log(to_variance / from_variance) + (from_variance + gap * gap) / to_variance - 1) / 2;
 }
 
 }  // namespace
-
-Normals fit_normals(const Tensor& table, std::span<const std::size_t> rows) {
-  const std::size_t columns = table.shape()[1];
-  const auto count = static_cast<double>(rows.size());
-  Normals normals{.means = std::vector<double>(columns), .variances = std::vector<double>(columns)};
-  for (const std::size_t row : rows) {
-    std::ranges::transform(normals.means, table.slice<float>(row), normals.means.begin(), std::plus());
-  }
-  std::ranges::for_each(normals.means, [&](double& sum) { sum /= count; });
-  for (const std::size_t row : rows) {
-    const auto values = table.slice<float>(row);
-    for (std::size_t column = 0; column < columns; ++column) {
-      const double gap = values[column] - normals.means[column];
-      normals.variances[column] += gap * gap;
-    }
-  }
-  std::ranges::for_each(normals.variances, [&](double& sum) { sum = std::max(sum / count, least_variance); });
-  return normals;
-}
 
 std::vector<double> divergences(const Normals& bona_fide, const Normals& morph, KldDirection direction) {
   std::vector<double> result(morph.means.size());

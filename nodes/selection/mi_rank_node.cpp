@@ -1,13 +1,17 @@
 #include "engine/data/value.hpp"
+#include "nodes/selection/bit_planes.hpp"
+#include "nodes/selection/fraser.hpp"
 #include "nodes/selection/mutual_information.hpp"
 #include "nodes/selection/supervised.hpp"
 
 namespace morphflow {
 namespace {
 
-const std::vector<std::pair<std::string, MiMethod>> methods{
-    {"cmim2", MiMethod::cmim2},       {"cmim", MiMethod::cmim},   {"mrmr_mid", MiMethod::mrmr_mid},
-    {"mrmr_miq", MiMethod::mrmr_miq}, {"nmifs", MiMethod::nmifs}, {"mi", MiMethod::relevance}};
+const std::vector<std::pair<std::string, MiMethod>> methods{{"cmim2", MiMethod::cmim2},
+                                                            {"cmim", MiMethod::cmim},
+                                                            {"mrmr_mid", MiMethod::mrmr_mid},
+                                                            {"mrmr_miq", MiMethod::mrmr_miq},
+                                                            {"nmifs", MiMethod::nmifs}};
 
 class MiRank final : public SupervisedFit {
  public:
@@ -21,22 +25,33 @@ class MiRank final : public SupervisedFit {
     node.param("count", &MiRank::count_, "How many to pick; all of them if there are fewer.")
         .between(1, 1e9)
         .or_default(100);
-    node.param("bins", &MiRank::bins_, "Equal-frequency bins per feature.").between(2, 64).or_default(8);
+    node.choice("estimator", &MiRank::is_adaptive_, {{"quantile", false}, {"fraser", true}},
+                "Counts in fixed bins, or Fraser and Swinney's adaptive partition, which is far slower.");
+    node.param("bins", &MiRank::bins_, "Equal-frequency bins per feature, for quantile.")
+        .between(2, BitPlanes::max_bins)
+        .or_default(8);
     node.gives(kinds::ranking);
   }
 
   [[nodiscard]] Layout layout() const override { return Ranking::describe(in_.layout, count_); }
 
   [[nodiscard]] Value fit(Reader& reader) const override {
-    const TrainingSet training = read_training_set(reader);
-    Ranking ranking = rank_by_information(BinnedTable(training.features, bins_), training.labels, method_, count_,
-                                          [&] { reader.check_interrupt(); });
+    const std::unique_ptr<Estimator> estimator = estimator_for(read_training_set(reader));
+    Ranking ranking = rank_by_information(*estimator, method_, count_, [&] { reader.check_interrupt(); });
     ranking.method = std::ranges::find(methods, method_, &std::pair<std::string, MiMethod>::second)->first;
     return ranking.to_value(in_.layout);
   }
 
  private:
+  [[nodiscard]] std::unique_ptr<Estimator> estimator_for(const TrainingSet& training) const {
+    if (is_adaptive_) {
+      return std::make_unique<Fraser>(training.features, training.labels);
+    }
+    return std::make_unique<BitPlanes>(BinnedTable(training.features, bins_), training.labels);
+  }
+
   MiMethod method_{};
+  bool is_adaptive_ = false;
   std::size_t count_ = 0;
   std::size_t bins_ = 0;
 };

@@ -6,36 +6,29 @@
 
 #include <tbb/parallel_for.h>
 
-#include "nodes/selection/bit_planes.hpp"
-
 namespace morphflow {
 namespace {
 
 constexpr double unavailable = -std::numeric_limits<double>::infinity();
-constexpr std::size_t block_size = BitPlanes::block_size;
+constexpr std::size_t block_size = Estimator::block_size;
+// In bits. It stands in for no redundancy at all, so that a quotient stays finite.
+constexpr double least_redundancy = 1e-9;
 
-// Informations are kept in the whole units of BitPlanes, which doubles add exactly.
 class GreedySelection {
  public:
-  GreedySelection(const BinnedTable& table, std::span<const std::uint8_t> labels, MiMethod method)
-      : planes_(table, labels), method_(method), whole_(planes_.n_log_n(labels.size())), blocks_(planes_.blocks()) {
-    const double of_class =
-        planes_.n_log_n(std::ranges::count(labels, 0)) + planes_.n_log_n(std::ranges::count(labels, 1));
-    const BitPlanes::Variable constant = planes_.constant();
-    tbb::parallel_for(std::size_t{0}, blocks_.size(), [&](std::size_t index) {
-      const BitPlanes::Sums sums = planes_.sums(index, constant);
+  GreedySelection(Estimator& estimator, MiMethod method)
+      : estimator_(estimator),
+        features_(estimator.features()),
+        method_(method),
+        blocks_((features_.size() + block_size - 1) / block_size) {
+    for (std::size_t index = 0; index < blocks_.size(); ++index) {
       Block& block = blocks_[index];
-      for (std::size_t lane = 0; lane < block_size; ++lane) {
-        const std::size_t column = index * block_size + lane;
-        Feature& feature = block.features[lane] = {.alone = 1.0 * sums.with_given[lane],
-                                                   .with_class = 1.0 * sums.with_given_and_class[lane]};
-        feature.relevance = std::max(feature.with_class - feature.alone - of_class + whole_, 0.0);
-        if (column < table.columns() && table.ranges(column).size() > 1) {
-          feature.score = feature.relevance;
-        }
+      for (std::size_t lane = 0, feature = index * block_size; lane < block_size; ++lane, ++feature) {
+        const bool varies = feature < features_.size() && features_[feature].entropy > 0;
+        block.scores[lane] = varies ? features_[feature].relevance : unavailable;
       }
-      block.find_best();
-    });
+      block.best = std::ranges::max(block.scores);
+    }
   }
 
   // Adds the best feature to the ranking, unless only constant ones are left.
@@ -45,118 +38,105 @@ class GreedySelection {
     if (block->best == unavailable) {
       return false;
     }
-    const auto feature = std::ranges::find(block->features, block->best, &Feature::score);
-    const std::size_t column = (block - blocks_.begin()) * block_size + (feature - block->features.begin());
-    const bool is_ratio = method_ == MiMethod::mrmr_miq && !chosen_.empty();
-    ranking.order.push_back(static_cast<std::int32_t>(column));
-    ranking.scores.push_back(feature->score * (is_ratio ? 1 : planes_.bits_per_unit()));
-    if (method_ != MiMethod::relevance) {
-      chosen_.push_back({.feature = *feature, .variable = planes_.variable(column)});
-    }
-    feature->score = unavailable;
-    block->find_best();
+    const std::size_t lane = std::ranges::max_element(block->scores) - block->scores.begin();
+    chosen_.push_back((block - blocks_.begin()) * block_size + lane);
+    estimator_.choose(chosen_.back());
+    ranking.order.push_back(static_cast<std::int32_t>(chosen_.back()));
+    ranking.scores.push_back(std::exchange(block->scores[lane], unavailable));
+    block->best = std::ranges::max(block->scores);
     return true;
   }
 
  private:
-  struct Feature {
-    // The sums of n log n over its histogram, alone and with the class.
-    double alone = 0;
-    double with_class = 0;
-    double relevance = 0;
-    // Over the chosen features that it has met.
-    double total = 0;
-    double score = unavailable;
-  };
-
   struct Block {
-    std::array<Feature, block_size> features{};
+    double best = unavailable;
     // How many of the chosen features its scores take into account.
     std::size_t met = 0;
-    double best = unavailable;
-
-    void find_best() { best = std::ranges::max(features, {}, &Feature::score).score; }
+    Estimator::Block scores{};
+    // The sum of each feature's terms over those.
+    Estimator::Block totals{};
   };
 
-  struct Chosen {
-    Feature feature;
-    BitPlanes::Variable variable;
-  };
-
-  // A CMIM score can only fall, so a block need not meet more features once it is behind one that has met them all.
   void bring_up_to_date() {
-    double floor = unavailable;
-    if (method_ == MiMethod::cmim) {
-      const std::size_t leader = std::ranges::max_element(blocks_, {}, &Block::best) - blocks_.begin();
-      update(leader, floor);
-      floor = blocks_[leader].best;
+    if (method_ != MiMethod::cmim) {
+      tbb::parallel_for(std::size_t{0}, blocks_.size(), [&](std::size_t index) { update(index, unavailable); });
+      return;
     }
-    std::atomic<double> rising_floor = floor;
-    tbb::parallel_for(std::size_t{0}, blocks_.size(), [&](std::size_t index) {
-      double known = rising_floor.load(std::memory_order_relaxed);
-      update(index, known);
-      const Block& block = blocks_[index];
-      while (method_ == MiMethod::cmim && block.best > known &&
-             !rising_floor.compare_exchange_weak(known, block.best)) {
+    // A CMIM score can only fall, so a block need not meet more features once it is behind one that has met them all.
+    // The likeliest blocks go first, to raise that floor early.
+    std::vector<std::pair<double, std::size_t>> order;
+    order.reserve(blocks_.size());
+    for (std::size_t index = 0; index < blocks_.size(); ++index) {
+      order.emplace_back(-blocks_[index].best, index);
+    }
+    constexpr std::size_t likeliest = 8;
+    const auto rest = order.begin() + static_cast<std::ptrdiff_t>(std::min(likeliest, order.size()));
+    std::ranges::partial_sort(order, rest);
+    double floor = unavailable;
+    std::for_each(order.begin(), rest,
+                  [&](const auto& entry) { floor = std::max(floor, update(entry.second, floor)); });
+    std::erase_if(order, [&](const auto& entry) { return blocks_[entry.second].best < floor; });
+    std::atomic<double> rising = floor;
+    tbb::parallel_for(std::size_t{0}, order.size(), [&](std::size_t position) {
+      double known = rising.load(std::memory_order_relaxed);
+      const double best = update(order[position].second, known);
+      while (best > known && !rising.compare_exchange_weak(known, best)) {
       }
     });
   }
 
-  void update(std::size_t index, double floor) {
+  // Returns the block's best score, which is up to date unless it is below the floor.
+  double update(std::size_t index, double floor) {
     Block& block = blocks_[index];
+    const bool is_conditional = method_ == MiMethod::cmim || method_ == MiMethod::cmim2;
     while (block.met < chosen_.size() && block.best >= floor && block.best != unavailable) {
-      const auto& [given, variable] = chosen_[block.met++];
-      const BitPlanes::Sums sums = planes_.sums(index, variable);
+      const Estimator::Block terms =
+          is_conditional ? estimator_.conditional(index, block.met) : estimator_.shared(index, block.met);
+      ++block.met;
       for (std::size_t lane = 0; lane < block_size; ++lane) {
-        Feature& feature = block.features[lane];
-        if (feature.score != unavailable) {
-          feature.score = rescore(feature, given, sums.with_given[lane], sums.with_given_and_class[lane], block.met);
+        if (block.scores[lane] != unavailable) {
+          block.scores[lane] = rescore(block, lane, features_[index * block_size + lane], terms[lane]);
         }
       }
-      block.find_best();
+      block.best = std::ranges::max(block.scores);
     }
+    return block.best;
   }
 
-  double rescore(Feature& feature, const Feature& given, double joint, double joint_with_class, std::size_t met) const {
-    const double shared = std::max(joint - feature.alone - given.alone + whole_, 0.0);
-    const double conditional = std::max(joint_with_class + given.alone - joint - given.with_class, 0.0);
-    const auto mean_with = [&](double term) { return (feature.total += term) / static_cast<double>(met); };
-    switch (method_) {
-      case MiMethod::mrmr_mid:
-        return feature.relevance - mean_with(shared);
-      case MiMethod::mrmr_miq:
-        // One unit stands in for no redundancy at all.
-        return feature.relevance / std::max(mean_with(shared), 1.0);
-      case MiMethod::nmifs:
-        return feature.relevance -
-               mean_with(shared / (whole_ - std::max(feature.alone, given.alone))) / planes_.bits_per_unit();
-      case MiMethod::cmim:
-        return std::min(feature.score, conditional);
-      default:
-        return mean_with(conditional);
+  double rescore(Block& block, std::size_t lane, const Estimator::Feature& feature, double term) const {
+    if (method_ == MiMethod::cmim) {
+      return std::min(block.scores[lane], term);
     }
+    if (method_ == MiMethod::nmifs) {
+      term /= std::min(feature.entropy, features_[chosen_[block.met - 1]].entropy);
+    }
+    block.totals[lane] += term;
+    const double mean = block.totals[lane] / static_cast<double>(block.met);
+    if (method_ == MiMethod::mrmr_miq) {
+      return feature.relevance / std::max(mean, least_redundancy);
+    }
+    return method_ == MiMethod::cmim2 ? mean : feature.relevance - mean;
   }
 
-  BitPlanes planes_;
+  Estimator& estimator_;
+  const std::vector<Estimator::Feature>& features_;
   MiMethod method_;
-  // N log N.
-  double whole_;
   std::vector<Block> blocks_;
-  std::vector<Chosen> chosen_;
+  std::vector<std::size_t> chosen_;
 };
 
 }  // namespace
 
-Ranking rank_by_information(const BinnedTable& table, std::span<const std::uint8_t> labels, MiMethod method,
-                            std::size_t count, const std::function<void()>& between_picks) {
+Ranking rank_by_information(Estimator& estimator, MiMethod method, std::size_t count,
+                            const std::function<void()>& between_picks) {
   Ranking ranking;
-  GreedySelection selection(table, labels, method);
+  GreedySelection selection(estimator, method);
   while (ranking.order.size() < count && selection.pick(ranking)) {
     between_picks();
   }
-  for (std::size_t column = 0; column < table.columns() && ranking.order.size() < count; ++column) {
-    if (table.ranges(column).size() == 1) {
-      ranking.order.push_back(static_cast<std::int32_t>(column));
+  for (std::size_t feature = 0; feature < estimator.features().size() && ranking.order.size() < count; ++feature) {
+    if (estimator.features()[feature].entropy == 0) {
+      ranking.order.push_back(static_cast<std::int32_t>(feature));
       ranking.scores.push_back(0);
     }
   }

@@ -2,17 +2,14 @@
 
 #include <cstdint>
 #include <functional>
-#include <span>
 
-#include "nodes/selection/binning.hpp"
+#include "nodes/selection/estimator.hpp"
 #include "nodes/selection/ranking.hpp"
 
 namespace morphflow {
 
 // Each scores a feature f against the class c and the features s that are already chosen.
 enum class MiMethod : std::uint8_t {
-  // I(f;c)
-  relevance,
   // I(f;c) - mean I(f;s)
   mrmr_mid,
   // I(f;c) / mean I(f;s)
@@ -29,7 +26,6 @@ enum class MiMethod : std::uint8_t {
 // Scores are in bits. Ties go to the lower index, and constant features come last with a score of 0. `between_picks`
 // may throw.
 Ranking rank_by_information(
-    const BinnedTable& table, std::span<const std::uint8_t> labels, MiMethod method, std::size_t count,
-    const std::function<void()>& between_picks = [] {});
+    Estimator& estimator, MiMethod method, std::size_t count, const std::function<void()>& between_picks = [] {});
 
 }  // namespace morphflow

@@ -5,17 +5,6 @@
 #include "nodes/corpus/trial.hpp"
 
 namespace morphflow {
-namespace {
-
-const char* missing_class(const Rows& rows) {
-  const auto morphs = std::ranges::count_if(rows, [](const RowPtr& row) { return is_morph(*row); });
-  if (morphs == 0) {
-    return "morphs";
-  }
-  return morphs == std::ssize(rows) ? "bona fide rows" : nullptr;
-}
-
-}  // namespace
 
 bool SupervisedFit::uses(const Row& row) const { return is_labelled_document(row); }
 

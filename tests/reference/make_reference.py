@@ -12,6 +12,16 @@ import pywt
 from PIL import Image
 from scipy import stats
 from skimage.feature import local_binary_pattern
+from sklearn.datasets import make_classification
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score, roc_curve
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.class_weight import compute_sample_weight
 
 HERE = Path(__file__).parent
 FAMILIES = ["haar", *(f"db{order}" for order in range(2, 9)), "sym4", "coif1", "bior2.2"]
@@ -72,8 +82,40 @@ def selection(random):
     return {
         "labels": "".join(map(str, labels)),
         "columns": ["".join(map(str, column)) for column in table.T],
+        "f_statistics": rounded(stats.f_oneway(table[labels == 0], table[labels == 1]).statistic, 6),
         **dict(zip(["mrmr", "cmim", "jmi"], orders, strict=True)),
     }
+
+
+def classifiers(random):
+    """One bona fide row to three morphs, with features of very different scales. The first 400 rows train."""
+    features, labels = make_classification(
+        1200, 10, n_informative=5, weights=[0.25], flip_y=0.03, random_state=random.integers(99)
+    )
+    digits = np.round(features * 8).astype(int) * 10 ** (np.arange(10) % 3)
+    scaled = StandardScaler().fit(digits[:400]).transform(digits)
+    weights = compute_sample_weight("balanced", labels[:400])
+    models = {
+        "logistic_regression": LogisticRegression(tol=1e-8),
+        "svm_linear": SVC(kernel="linear"),
+        "svm_rbf": SVC(),
+        "decision_tree": DecisionTreeClassifier(min_samples_leaf=5, random_state=0),
+        "random_forest": RandomForestClassifier(300, random_state=0),
+        "mlp": MLPClassifier(max_iter=2000, random_state=0),
+        "knn": KNeighborsClassifier(15, weights="distance"),
+    }
+    results = {}
+    for name, model in models.items():
+        model.fit(scaled[:400], labels[:400], **({} if name == "knn" else {"sample_weight": weights}))
+        has_margin = hasattr(model, "decision_function")
+        scores = model.decision_function(scaled[400:]) if has_margin else model.predict_proba(scaled[400:])[:, 1]
+        false_alarms, hits, _ = roc_curve(labels[400:], scores)
+        results[name] = {
+            "d_eer": round(100 * np.interp(0, false_alarms + hits - 1, false_alarms), 2),
+            "accuracy": round(100 * balanced_accuracy_score(labels[400:], model.predict(scaled[400:])), 2),
+            "margins": rounded(scores[:20], 4) if has_margin else [],
+        }
+    return {"features": digits.tolist(), "labels": labels.tolist(), "results": results}
 
 
 def pictures():
@@ -107,7 +149,7 @@ def pictures():
 
 
 if __name__ == "__main__":
-    for make in (wavelets, patterns, selection):
+    for make in (wavelets, patterns, selection, classifiers):
         values = make(np.random.default_rng(1))
         (HERE / f"{make.__name__}.json").write_text(json.dumps(values, separators=(",", ":")) + "\n")
     pictures()

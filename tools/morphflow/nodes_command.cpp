@@ -22,6 +22,8 @@ std::string role_name(Role role) {
       return "map";
     case Role::fit:
       return "fit";
+    case Role::fit_and_map:
+      return "fit and map";
     case Role::output:
       return "output";
     default:
@@ -47,7 +49,7 @@ std::string describe_product(const NodeSpec& spec) {
   if (!spec.outputs.empty()) {
     text += fmt::format(", as NAME.{}", fmt::join(spec.outputs, ", NAME."));
   }
-  if (spec.role == Role::map || spec.role == Role::source) {
+  if (spec.maps()) {
     text += spec.is_cached ? "; cached unless `cache: false`" : "; recomputed unless `cache: true`";
   }
   return text + ".\n";

@@ -7,9 +7,12 @@
 #include <hwy/highway.h>
 #include <tbb/version.h>
 
+#include "engine/data/value.hpp"
 #include "nodes/corpus/trial.hpp"
 #include "nodes/image/decode.hpp"
 #include "nodes/kinds.hpp"
+#include "nodes/report/choices.hpp"
+#include "nodes/report/panels.hpp"
 
 namespace morphflow {
 namespace {
@@ -48,6 +51,24 @@ Digest digest_of_content(const Rows& rows) {
   return Digest::of(bytes_of(std::span(ids)));
 }
 
+Experiment experiment_of(const Output& output, Assessment assessment, const Runner& runner) {
+  Experiment experiment{.coordinates = output.coordinates, .assessment = std::move(assessment)};
+  for (const Fit* fit : output.values) {
+    if (fit->spec().fitted_kind() != kinds::choice) {
+      continue;
+    }
+    const auto choice = runner.value_of(*fit);
+    Coordinates& chosen = experiment.choices.emplace_back();
+    for (const auto& item : choice->details.at("coordinates")) {
+      chosen.set(item.at(0).get<std::string>(), item.at(1));
+    }
+    experiment.chosen_at = fit->coordinates;
+  }
+  // A choice among a list of nodes has no coordinates to show.
+  std::erase(experiment.choices, Coordinates());
+  return experiment;
+}
+
 }  // namespace
 
 Results gather_failures(const Plan& plan, const Ledger& ledger, const std::string& command) {
@@ -68,19 +89,25 @@ Results gather_failures(const Plan& plan, const Ledger& ledger, const std::strin
 }
 
 void gather_findings(const Plan& plan, Runner& runner, Results& results) {
-  std::vector<Finding> findings = runner.take_findings();
-  std::erase_if(findings, [](const Finding& finding) { return finding.content.type() != typeid(Assessment); });
-  const bool needs_node_names = std::ranges::any_of(
-      findings, [&](const Finding& finding) { return finding.output->declared != findings.front().output->declared; });
-  for (auto& [output, content] : findings) {
-    Experiment& experiment =
-        results.experiments.emplace_back(output->coordinates, std::any_cast<Assessment>(std::move(content)));
-    if (needs_node_names) {
-      experiment.coordinates.set("node", output->name());
+  std::vector<const GraphNode*> judges;
+  for (auto& [output, content] : runner.take_findings()) {
+    if (auto* assessment = std::any_cast<Assessment>(&content)) {
+      results.experiments.push_back(experiment_of(*output, std::move(*assessment), runner));
+      judges.push_back(output->declared);
+    } else if (auto* picture = std::any_cast<Picture>(&content)) {
+      const std::string place = short_text(output->coordinates);
+      picture->title += picture->title.empty() || place.empty() ? place : ", " + place;
+      results.pictures.push_back(std::move(*picture));
     }
   }
+  if (std::set(judges.begin(), judges.end()).size() > 1) {
+    for (std::size_t i = 0; i < judges.size(); ++i) {
+      results.experiments[i].coordinates.set("node", judges[i]->name);
+    }
+  }
+  link_choices(results.experiments);
   for (const Step& step : plan.steps) {
-    if (step.fit != nullptr && step.fit->declared->kind == kinds::ranking) {
+    if (step.fit != nullptr && step.fit->spec().fitted_kind() == kinds::ranking) {
       results.rankings.push_back({.label = step.fit->label(), .value = runner.value_of(*step.fit)});
     }
   }

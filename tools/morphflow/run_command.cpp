@@ -16,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t max_failures_shown = 5;
+constexpr std::size_t max_results_shown = 60;
 
 std::atomic<bool> interrupted = false;
 std::atomic<int> last_signal = 0;
@@ -58,6 +59,14 @@ std::string describe_work(const Progress& progress) {
     return "everything came from the cache";
   }
   return fmt::format("{} photos mapped, {} fits made", progress.rows.total.load(), progress.fits.total.load());
+}
+
+std::string closing_table(const Results& results) {
+  TextTable table = summary_table(results.experiments);
+  const std::size_t left_out = table.rows.size() - std::min(table.rows.size(), max_results_shown);
+  table.rows.resize(table.rows.size() - left_out);
+  return fmt::format("\n{}{}\n", aligned(table),
+                     left_out > 0 ? fmt::format("... and {} more rows in the report\n", left_out) : "");
 }
 
 void say_failures(const TextTable& failures) {
@@ -132,8 +141,7 @@ class Run {
 
   void announce(const ResultsFolder& out, const Runner& runner, const Results& results) const {
     if (!results.experiments.empty()) {
-      fmt::print("{}", is_terminal(stdout) ? "\n" + aligned(summary_table(results.experiments)) + "\n"
-                                           : metrics_table(results.experiments).csv());
+      fmt::print("{}", is_terminal(stdout) ? closing_table(results) : metrics_table(results.experiments).csv());
       std::fflush(stdout);
     }
     if (results.from_drawn_faces) {

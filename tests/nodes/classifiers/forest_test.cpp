@@ -50,7 +50,7 @@ TEST(Forest, WeighsTheClassesEquallyUnlessToldNotTo) {
   Tensor constant = Tensor::of<float>({10, 1});
   std::ranges::fill(constant.values<float>(), 1.0F);
   const std::vector<std::uint8_t> labels{0, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-  EXPECT_FLOAT_EQ(Forest::grow(constant, labels, {}).score(std::array{1.0F}), 0.5F);
+  EXPECT_NEAR(Forest::grow(constant, labels, {}).score(std::array{1.0F}), 0.5, 1e-6);
   EXPECT_FLOAT_EQ(Forest::grow(constant, labels, {.balanced = false}).score(std::array{1.0F}), 0.9F);
 }
 

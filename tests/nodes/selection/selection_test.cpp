@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "engine/data/random.hpp"
+#include "nodes/selection/bit_planes.hpp"
+#include "nodes/selection/fraser.hpp"
 #include "nodes/selection/kld.hpp"
 #include "nodes/selection/mutual_information.hpp"
 #include "tests/support/reference.hpp"
@@ -30,9 +32,11 @@ struct Problem {
   Column labels;
 
   [[nodiscard]] Ranking rank(MiMethod method, std::size_t count) const {
-    return rank_by_information(BinnedTable(table_of(columns), 8),
-                               std::vector<std::uint8_t>(labels.begin(), labels.end()), method, count);
+    BitPlanes estimator(BinnedTable(table_of(columns), 8), classes());
+    return rank_by_information(estimator, method, count);
   }
+
+  [[nodiscard]] std::vector<std::uint8_t> classes() const { return {labels.begin(), labels.end()}; }
 };
 
 Problem reference_problem() {
@@ -95,8 +99,7 @@ double criterion(MiMethod method, const Column* f, const Column* c, const std::v
     least = std::min(least, conditional);
     mean += (method == MiMethod::cmim2 ? conditional : information(f, s) / scale) / static_cast<double>(chosen.size());
   }
-  const std::map<MiMethod, double> scores{{MiMethod::relevance, relevance},
-                                          {MiMethod::mrmr_mid, relevance - mean},
+  const std::map<MiMethod, double> scores{{MiMethod::mrmr_mid, relevance - mean},
                                           {MiMethod::mrmr_miq, relevance / mean},
                                           {MiMethod::nmifs, relevance - mean},
                                           {MiMethod::cmim, least},
@@ -106,8 +109,8 @@ double criterion(MiMethod method, const Column* f, const Column* c, const std::v
 
 TEST(MutualInformation, EveryMethodFollowsItsFormula) {
   const Problem problem = reference_problem();
-  for (const MiMethod method : {MiMethod::relevance, MiMethod::mrmr_mid, MiMethod::mrmr_miq, MiMethod::nmifs,
-                                MiMethod::cmim, MiMethod::cmim2}) {
+  for (const MiMethod method :
+       {MiMethod::mrmr_mid, MiMethod::mrmr_miq, MiMethod::nmifs, MiMethod::cmim, MiMethod::cmim2}) {
     const Ranking ranking = problem.rank(method, 7);
     std::vector<const Column*> chosen;
     for (std::size_t pick = 0; pick < 7; ++pick) {
@@ -134,6 +137,54 @@ TEST(MutualInformation, TiesGoToTheLowerIndexAndConstantsComeLast) {
     EXPECT_THAT(ranking.order, ElementsAre(1, testing::_, testing::_, 0));
     EXPECT_TRUE(std::ranges::all_of(ranking.scores, [](double score) { return std::isfinite(score); }));
   }
+}
+
+TEST(Fraser, FindsTheInformationOfCorrelatedNormals) {
+  Random random(Digest::of("normals"));
+  for (const double correlation : {0.0, 0.3, 0.6, 0.9}) {
+    Problem problem{.columns = {{}, {}}, .labels = {}};
+    for (int row = 0; row < 8000; ++row) {
+      const double x = random.normal();
+      problem.columns[0].push_back(static_cast<float>(x));
+      problem.columns[1].push_back(
+          static_cast<float>(std::exp(correlation * x + std::sqrt(1 - correlation * correlation) * random.normal())));
+      problem.labels.push_back(static_cast<float>(row % 2));
+    }
+    Fraser estimator(table_of(problem.columns), problem.classes());
+    estimator.choose(0);
+    EXPECT_NEAR(estimator.shared(0, 0)[1], -std::log2(1 - correlation * correlation) / 2, 0.05) << correlation;
+    EXPECT_LT(estimator.features()[0].relevance + estimator.conditional(0, 0)[1], 0.02);
+  }
+}
+
+TEST(Fraser, SeesWhatOnlyTwoFeaturesTogetherTell) {
+  Random random(Digest::of("xor"));
+  Problem problem{.columns = std::vector(4, Column(2000, 7)), .labels = {}};
+  for (std::size_t row = 0; row < 2000; ++row) {
+    problem.columns[0][row] = static_cast<float>(random.normal());
+    problem.columns[2][row] = static_cast<float>(random.normal());
+    problem.columns[3][row] = static_cast<float>(row % 2);
+    problem.labels.push_back((problem.columns[0][row] > 0) == (row % 2 == 0) ? 1 : 0);
+  }
+  Fraser estimator(table_of(problem.columns), problem.classes());
+  estimator.choose(3);
+  EXPECT_GT(estimator.conditional(0, 0)[0], 0.9);
+  EXPECT_EQ(estimator.conditional(0, 0)[1], 0);
+  EXPECT_LT(estimator.conditional(0, 0)[2], 0.03);
+  EXPECT_NEAR(estimator.shared(0, 0)[3], 1, 1e-12);
+  EXPECT_EQ(estimator.features()[1].entropy, 0);
+}
+
+TEST(FStatistic, EqualsSciPys) {
+  const Problem problem = reference_problem();
+  std::array<std::vector<std::size_t>, 2> classes;
+  for (std::size_t row = 0; row < problem.labels.size(); ++row) {
+    classes.at(problem.classes()[row]).push_back(row);
+  }
+  const Tensor table = table_of(problem.columns);
+  EXPECT_THAT(f_statistics(fit_normals(table, classes[0]), classes[0].size(), fit_normals(table, classes[1]),
+                           classes[1].size()),
+              testing::Pointwise(DoubleNear(1e-5), reference("selection")["f_statistics"].get<std::vector<double>>()));
 }
 
 TEST(Kld, IsTheClosedFormForTwoNormals) {

@@ -1,0 +1,31 @@
+# Trains on one dataset and on all, and tests on each, with and without feature selection.
+#
+#   morphflow run graphs/cross_dataset.yaml manifest=A.csv,B.csv [keep=others] [folds=5]
+#   morphflow run graphs/cross_dataset.yaml train=A.csv test=B.csv,C.csv
+params:
+  manifest: []
+  train: []
+  test: []
+  folds: 1
+  eyes: yunet
+  keep: [one, all]     # others leaves each dataset out in turn
+  methods: cmim2
+  step: 100
+  trees: 300
+  seed: 1
+
+nodes:
+  data:
+    {type: subgraph, file: parts/paper_features.yaml, manifest: $manifest, train: $train, test: $test, folds: $folds,
+     eyes: $eyes, seed: $seed}
+  sets: {type: subgraph, file: parts/training_sets.yaml, split: data.split, by: dataset, keep: $keep}
+
+  hog: &ranked
+    {type: subgraph, file: parts/ranked.yaml, of: data.hog, most: 1000, rows: sets.train, methods: $methods, step: $step}
+  ulbp: {<<: *ranked, of: data.ulbp, most: 400}
+
+  all:      {type: cases, axis: detector, of: {hog: data.hog, ulbp: data.ulbp}}
+  selected: {type: cases, axis: detector, of: {hog: hog, ulbp: ulbp}}
+  tests:
+    {type: subgraph, file: parts/selected_forests.yaml, all: all, selected: selected, sets: sets,
+     test: data.split.test, trees: $trees, seed: $seed}

@@ -1,0 +1,19 @@
+# Photos split by person, and the features of the feature-selection paper on grey faces of 180 x 240.
+params:
+  manifest:
+  train:
+  test:
+  folds:
+  eyes:
+  seed:
+  validation: 0.33     # of the people who are not tested
+
+nodes:
+  corpus:    {type: manifest, path: $manifest, train: $train, test: $test}
+  split:     {type: subject_split, in: corpus, train: 0.6, validation: $validation, folds: $folds, seed: $seed}
+  eyes:      {type: find_eyes, in: corpus, detector: $eyes}
+  gray:      {type: grayscale, in: corpus}
+  face:      {type: align, in: gray, eyes: eyes, size: [180, 240], eye_distance: 90, eye_row: 80}
+  intensity: {type: intensity, in: face}
+  hog:       {type: hog, in: face}
+  ulbp:      {type: ulbp, in: face}

@@ -1,0 +1,16 @@
+# One ranking per method, and its first k features for k in steps.
+params:
+  of:
+  rows:
+  methods:
+  most:
+  step:
+  estimator: quantile
+  bins: 8
+
+output: best
+nodes:
+  ranking:
+    {type: mi_rank, in: $of, rows: $rows, method: $method, count: $most, estimator: $estimator, bins: $bins,
+     each: {method: $methods}}
+  best: {type: take, in: $of, ranking: ranking, count: $k, each: {k: {from: $step, to: $most, step: $step}}}

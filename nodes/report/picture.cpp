@@ -1,0 +1,41 @@
+#include "nodes/report/picture.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+#include <openssl/evp.h>
+
+#include "nodes/report/render.hpp"
+
+namespace morphflow {
+namespace {
+
+constexpr int shown_width = 270;
+
+std::string base64(const std::vector<uchar>& bytes) {
+  std::vector<uchar> letters(4 * ((bytes.size() + 2) / 3) + 1);
+  return {letters.begin(),
+          letters.begin() + EVP_EncodeBlock(letters.data(), bytes.data(), static_cast<int>(bytes.size()))};
+}
+
+}  // namespace
+
+std::string Picture::svg() const {
+  cv::Mat bgr;
+  cv::cvtColor(pixels, bgr, cv::COLOR_RGB2BGR);
+  std::vector<uchar> png;
+  cv::imencode(".png", bgr, png, {cv::IMWRITE_PNG_COMPRESSION, 6});
+  auto keys = nlohmann::json::array();
+  for (const auto& [colour, meaning] : legend) {
+    keys.push_back({{"colour", fmt::format("rgb({},{},{})", colour[0], colour[1], colour[2])}, {"name", meaning}});
+  }
+  return render("picture.svg", {{"title", title},
+                                {"caveat", caveat},
+                                {"width", shown_width},
+                                {"height", shown_width * pixels.rows / pixels.cols},
+                                {"png", base64(png)},
+                                {"legend", keys}});
+}
+
+}  // namespace morphflow
