@@ -31,6 +31,7 @@ dependencies:
   - libjpeg-turbo=3
   - openjpeg=2.5
   - libexif=0.6
+  - icu=78
   - libsvm=337
   - liblbfgs=1.10
   - openblas=0.3

@@ -21,7 +21,7 @@ nodes:
   knn:      {type: knn, in: features, rows: data.split.train}
   tree:     {type: decision_tree, in: features, rows: data.split.train}
   forest:   {type: random_forest, in: features, rows: data.split.train, trees: $trees, seed: $seed}
-  mlp:      {type: mlp, in: features, rows: data.split.train}
+  mlp:      {type: mlp, in: features, rows: data.split.train, seed: $seed}
   logistic: {type: logistic_regression, in: features, rows: data.split.train, C: $C, each: {C: $costs}}
   linear:   {type: svm, kernel: linear, in: features, rows: data.split.train, C: $C, each: {C: $costs}}
   rbf:      {type: svm, kernel: rbf, in: features, rows: data.split.train, C: $C, each: {C: $costs}}

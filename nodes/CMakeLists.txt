@@ -109,7 +109,7 @@ add_library(morphflow_nodes OBJECT
 target_link_libraries(morphflow_nodes
   PUBLIC morphflow_graph opencv_core opencv_imgproc opencv_imgcodecs opencv_objdetect hwy::hwy TBB::tbb
   PRIVATE morphflow_cache hdf5-shared hwy::hwy_contrib JPEG::JPEG openjp2 OpenSSL::Crypto pantor::inja PkgConfig::exif
-    PkgConfig::icu PkgConfig::openblas opencv_ml ${lbfgs_library} ${svm_library})
+    PkgConfig::icu PkgConfig::openblas ${lbfgs_library} ${svm_library})
 
 # Kernels are built for SSE2, SSE4, AVX2 and AVX-512, and chosen at run time. The targets left out would add nothing.
 target_compile_definitions(morphflow_nodes

@@ -26,11 +26,13 @@ morphflow_test(run_test
 morphflow_test(nodes_test
   SOURCES
     nodes/classifiers/forest_test.cpp
+    nodes/classifiers/svm_test.cpp
     nodes/corpus/manifest_test.cpp
     nodes/corpus/split_test.cpp
     nodes/evaluation/error_rates_test.cpp
     nodes/face/face_test.cpp
     nodes/features/features_test.cpp
+    nodes/features/inverse_hog_test.cpp
     nodes/image/decode_test.cpp
     nodes/morph/morph_test.cpp
     nodes/selection/selection_test.cpp
@@ -40,9 +42,11 @@ morphflow_test(nodes_test
 
 morphflow_test(program_test
   SOURCES
+    program/classifiers_test.cpp
     program/commands_test.cpp
     program/fetch_test.cpp
     program/main_job_test.cpp
+    program/paper_test.cpp
     program/program.cpp
     program/real_faces_test.cpp
   LINK morphflow_fetch morphflow_nodes httplib::httplib)

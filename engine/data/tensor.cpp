@@ -5,17 +5,25 @@
 #include <numeric>
 #include <stdexcept>
 
+#include <sys/mman.h>
+
 namespace morphflow {
 namespace {
 
 // A cache line, and the widest vector.
 constexpr std::size_t alignment = 64;
+constexpr std::size_t huge_page = std::size_t{2} << 20U;
 
 // glibc's aligned allocation cannot reuse a block that it has just freed, and would grow the heap with every row.
 std::shared_ptr<char> allocate(std::size_t bytes) {
   std::size_t room = bytes + alignment;
   const std::shared_ptr<void> block(operator new(room), [](void* start) { operator delete(start); });
   void* start = block.get();
+  // A large table is otherwise faulted in page by page, which takes as long as filling it.
+  void* pages = start;
+  if (std::size_t length = room; bytes >= 8 * huge_page && std::align(huge_page, huge_page, pages, length) != nullptr) {
+    madvise(pages, length / huge_page * huge_page, MADV_HUGEPAGE);
+  }
   return {block, static_cast<char*>(std::align(alignment, bytes, start, room))};
 }
 

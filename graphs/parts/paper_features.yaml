@@ -14,6 +14,6 @@ nodes:
   eyes:      {type: find_eyes, in: corpus, detector: $eyes}
   gray:      {type: grayscale, in: corpus}
   face:      {type: align, in: gray, eyes: eyes, size: [180, 240], eye_distance: 90, eye_row: 80}
-  intensity: {type: intensity, in: face}
+  intensity: {type: intensity, in: face, cache: true}
   hog:       {type: hog, in: face}
   ulbp:      {type: ulbp, in: face}

@@ -13,4 +13,5 @@ nodes:
   ranking:
     {type: mi_rank, in: $of, rows: $rows, method: $method, count: $most, estimator: $estimator, bins: $bins,
      each: {method: $methods}}
-  best: {type: take, in: $of, ranking: ranking, count: $k, each: {k: {from: $step, to: $most, step: $step}}}
+  top:  {type: take, in: $of, ranking: ranking, count: $most, cache: true}
+  best: {type: take, in: top, count: $k, each: {k: {from: $step, to: $most, step: $step}}}

@@ -15,6 +15,15 @@ std::vector<float> multiply(const Tensor& table, CBLAS_TRANSPOSE transpose, std:
   return product;
 }
 
+Tensor multiply(const Tensor& left, CBLAS_TRANSPOSE turn_left, const Tensor& right, CBLAS_TRANSPOSE turn_right) {
+  const std::size_t outer = turn_left == CblasTrans ? 1 : 0;
+  Tensor result = Tensor::of<float>({left.shape()[outer], right.shape()[turn_right == CblasTrans ? 0 : 1]});
+  cblas_sgemm(CblasRowMajor, turn_left, turn_right, rows_of(result), columns_of(result),
+              static_cast<int>(left.shape()[1 - outer]), 1, left.values<float>().data(), columns_of(left),
+              right.values<float>().data(), columns_of(right), 0, result.values<float>().data(), columns_of(result));
+  return result;
+}
+
 float squared_norm(std::span<const float> vector) {
   return cblas_sdot(static_cast<int>(vector.size()), vector.data(), 1, vector.data(), 1);
 }
@@ -29,13 +38,13 @@ std::vector<float> weighted_sum(const Tensor& table, std::span<const float> weig
   return multiply(table, CblasTrans, weights);
 }
 
-Tensor gram_matrix(const Tensor& table) {
-  Tensor gram = Tensor::of<float>({table.shape()[0], table.shape()[0]});
-  const float* values = table.values<float>().data();
-  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, rows_of(table), rows_of(table), columns_of(table), 1, values,
-              columns_of(table), values, columns_of(table), 0, gram.values<float>().data(), rows_of(table));
-  return gram;
+Tensor product(const Tensor& left, const Tensor& right) { return multiply(left, CblasNoTrans, right, CblasNoTrans); }
+
+Tensor transposed_product(const Tensor& left, const Tensor& right) {
+  return multiply(left, CblasTrans, right, CblasNoTrans);
 }
+
+Tensor gram_matrix(const Tensor& table) { return multiply(table, CblasNoTrans, table, CblasTrans); }
 
 Distances::Distances(Tensor table) : table_(std::move(table)) {
   for (std::size_t row = 0; row < table_.shape()[0]; ++row) {

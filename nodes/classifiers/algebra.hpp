@@ -14,6 +14,9 @@ std::vector<float> times(const Tensor& table, std::span<const float> vector);
 // The sum of the rows, each times its weight.
 std::vector<float> weighted_sum(const Tensor& table, std::span<const float> weights);
 
+Tensor product(const Tensor& left, const Tensor& right);
+// With `left` transposed.
+Tensor transposed_product(const Tensor& left, const Tensor& right);
 // Every row times every row.
 Tensor gram_matrix(const Tensor& table);
 

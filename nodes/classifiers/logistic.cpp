@@ -26,11 +26,9 @@ struct Objective {
     double loss = 0;
     gradient.back() = 0;
     for (std::size_t row = 0; row < slopes.size(); ++row) {
-      const double sign = labels[row] == 1 ? 1 : -1;
-      const double margin = sign * (slopes[row] + variables.back());
-      const double cost = costs.at(labels[row]);
-      loss += cost * (std::log1p(std::exp(-std::abs(margin))) - std::min(margin, 0.0));
-      slopes[row] = static_cast<float>(-sign * cost / (1 + std::exp(margin)));
+      const LogLoss own = log_loss(slopes[row] + variables.back(), labels[row]);
+      loss += costs.at(labels[row]) * own.value;
+      slopes[row] = static_cast<float>(costs.at(labels[row]) * own.slope);
       gradient.back() += slopes[row];
     }
     const std::vector<float> pull = weighted_sum(features, slopes);

@@ -10,11 +10,12 @@ namespace morphflow {
 struct Value;
 
 struct PerceptronOptions {
-  int hidden = 100;
-  int epochs = 50;
+  std::size_t hidden = 100;
+  int epochs = 1000;
+  std::uint64_t seed = 1;
 };
 
-// One hidden layer of tanh units, trained by OpenCV's RPROP from its fixed seed.
+// One hidden layer of rectifiers, trained on the log loss by Adam. OpenCV's perceptron has neither, and errs far more.
 Value fit_perceptron(const Tensor& features, std::span<const std::uint8_t> labels, double morph_weight,
                      const PerceptronOptions& options);
 

@@ -28,7 +28,6 @@ class Choose final : public FitNode, public MapNode {
                        {"accuracy", [](const ErrorRates& rates) { return -rates.accuracy; }}},
                       "The column of metrics.csv to go by, over all tools.");
     node.reads("label");
-    node.not_cached();
   }
 
   [[nodiscard]] bool uses(const Row& row) const override { return is_labelled_document(row); }

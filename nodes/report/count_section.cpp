@@ -16,7 +16,7 @@ Chart count_chart(const Panel& panel, const std::string& measure, double ErrorRa
   double greatest = 0;
   double most_features = 0;
   for (auto [at, experiment] : panel.members) {
-    const double count = std::strtod(at[count_axis].c_str(), nullptr);
+    const double count = std::strtod(experiment->coordinates[count_axis].c_str(), nullptr);
     const double percent = 100 * (pooled_result(*experiment).rates.*rate);
     at.erase(count_axis);
     const std::string name = at.empty() ? measure : short_text(at);

@@ -12,7 +12,7 @@ namespace morphflow {
 namespace {
 
 // Strokes need finer pixels than a face has.
-constexpr int stroke_zoom = 3;
+constexpr int stroke_zoom = 2;
 // Red, pink, green, light green and blue, as in the paper, but of different lightness for the colour-blind.
 const std::array<cv::Vec3b, 5> tier_colours{
     {{200, 0, 0}, {255, 150, 200}, {0, 130, 70}, {170, 235, 120}, {30, 80, 255}}};

@@ -31,7 +31,7 @@ class FeatureMap final : public OutputNode {
     Picture picture;
     if (is_heat_) {
       picture = {.heading = "Heat maps",
-                 .caption = "How much each feature alone tells of the label, on the mean face."};
+                 .caption = "Each feature's score for telling morphs from bona fide photos, on the mean face."};
       draw_heat(face, ranking, picture);
     } else {
       picture = {.heading = "Chosen features",

@@ -1,10 +1,23 @@
 #include "nodes/report/panels.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/ranges.h>
 
 namespace morphflow {
+namespace {
+
+void drop_shared_axes(Panel& panel) {
+  for (const auto& [axis, value] : Coordinates(panel.members.front().at)) {
+    const auto agrees = [&](const Panel::Member& member) { return member.at[axis] == value; };
+    if (panel.members.size() > 1 && std::ranges::all_of(panel.members, agrees)) {
+      std::ranges::for_each(panel.members, [&](Panel::Member& member) { member.at.erase(axis); });
+    }
+  }
+}
+
+}  // namespace
 
 std::vector<Panel> panels_of(const std::vector<Experiment>& experiments,
                              const std::function<bool(const Experiment&)>& is_wanted, const AxisTest& varies_within) {
@@ -25,6 +38,7 @@ std::vector<Panel> panels_of(const std::vector<Experiment>& experiments,
     }
     panels[found->second].members.push_back({.at = std::move(within), .experiment = &experiment});
   }
+  std::ranges::for_each(panels, drop_shared_axes);
   return panels;
 }
 

@@ -11,7 +11,7 @@ namespace morphflow {
 // The experiments that share a figure.
 struct Panel {
   struct Member {
-    // Its place on the axes that vary within the figure.
+    // Its place on the axes that tell it from the others.
     Coordinates at;
     const Experiment* experiment;
   };

@@ -1,54 +1,100 @@
 #include "nodes/selection/binning.hpp"
 
 #include <algorithm>
-#include <bit>
 
+#include <hwy/cache_control.h>
 #include <hwy/contrib/sort/vqsort.h>
 #include <tbb/parallel_for.h>
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "nodes/selection/binning.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace morphflow::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// A value's bin is the number of bins that end below it.
+void assign_bins(std::span<const float> values, std::span<const BinnedTable::Range> ranges, std::uint8_t* bins) {
+  const hn::ScalableTag<float> d;
+  const hn::RebindToUnsigned<decltype(d)> whole;
+  const hn::Rebind<std::uint8_t, decltype(d)> narrow;
+  for (std::size_t first = 0; first < values.size(); first += hn::Lanes(d)) {
+    const auto some = hn::LoadN(d, &values[first], values.size() - first);
+    auto bin = hn::Zero(whole);
+    for (const BinnedTable::Range& range : ranges) {
+      bin = hn::MaskedAddOr(bin, hn::RebindMask(whole, hn::Gt(some, hn::Set(d, range.high))), bin, hn::Set(whole, 1));
+    }
+    hn::StoreN(hn::TruncateTo(narrow, bin), narrow, bins + first, values.size() - first);
+  }
+}
+
+// Copies some neighbouring columns of a table into lines of their own.
+void transpose(const float* corner, std::size_t stride, std::size_t rows, std::size_t columns, float* lines) {
+  // The processor does not foresee reads that are a whole row apart.
+  constexpr std::size_t rows_ahead = 16;
+  for (std::size_t row = 0; row < rows; ++row) {
+    const float* later = corner + std::min(row + rows_ahead, rows - 1) * stride;
+    hwy::Prefetch(later);
+    hwy::Prefetch(later + columns - 1);
+    for (std::size_t column = 0; column < columns; ++column) {
+      lines[column * rows + row] = corner[row * stride + column];
+    }
+  }
+}
+
+}  // namespace
+}  // namespace morphflow::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace morphflow {
 namespace {
 
+HWY_EXPORT(assign_bins);
+HWY_EXPORT(transpose);
+
 // A cache line of a row.
 constexpr std::size_t columns_per_task = 16;
-constexpr std::uint32_t sign_bit = 1U << 31U;
 
-// A number that sorts as the value does, with the row in its lower half. Adding zero makes -0 equal to 0.
-std::uint64_t key_of(float value, std::size_t row) {
-  const auto bits = std::bit_cast<std::uint32_t>(value + 0.0F);
-  return std::uint64_t{(bits & sign_bit) != 0 ? ~bits : bits | sign_bit} << 32U | row;
+// Where the values that equal sorted[index] start, and where they end. Most values have no equal.
+std::size_t run_start(std::span<const float> sorted, std::size_t index) {
+  return index == 0 || sorted[index - 1] != sorted[index]
+             ? index
+             : std::ranges::lower_bound(sorted, sorted[index]) - sorted.begin();
+}
+std::size_t run_end(std::span<const float> sorted, std::size_t index) {
+  const std::size_t next = index + 1;
+  return next == sorted.size() || sorted[next] != sorted[index]
+             ? next
+             : std::ranges::upper_bound(sorted, sorted[index]) - sorted.begin();
 }
 
-float value_in(std::uint64_t key) {
-  const auto bits = static_cast<std::uint32_t>(key >> 32U);
-  return std::bit_cast<float>((bits & sign_bit) != 0 ? bits & ~sign_bit : ~bits);
-}
-
-// Where in the sorted keys each bin ends: at the change of value that is nearest to each quantile.
-std::vector<std::size_t> bin_ends(std::span<const std::uint64_t> keys, std::size_t bins) {
-  std::vector<std::size_t> changes(keys.size());
-  std::size_t count = 0;
-  for (std::size_t i = 1; i < keys.size(); ++i) {
-    changes[count] = i;
-    count += keys[i] >> 32U != keys[i - 1] >> 32U ? 1 : 0;
+// Where in the sorted values each bin ends: at every change of value if there are few, else at that nearest each
+// quantile.
+std::vector<std::size_t> bin_ends(std::span<const float> sorted, std::size_t bins) {
+  const std::size_t rows = sorted.size();
+  std::vector<std::size_t> ends{run_end(sorted, 0)};
+  while (ends.back() < rows && ends.size() < bins) {
+    ends.push_back(run_end(sorted, ends.back()));
   }
-  changes.resize(count);
-  std::vector<std::size_t> ends;
-  if (count < bins) {
-    ends = std::move(changes);
-  } else {
-    auto nearest = changes.begin();
-    for (std::size_t bin = 1; bin < bins; ++bin) {
-      // The quantile lies at bin * rows / bins.
-      while (nearest + 1 != changes.end() && (nearest[0] + nearest[1]) * bins <= 2 * bin * keys.size()) {
-        ++nearest;
-      }
-      if (ends.empty() || ends.back() != *nearest) {
-        ends.push_back(*nearest);
-      }
+  if (ends.back() == rows) {
+    return ends;
+  }
+  ends.clear();
+  for (std::size_t bin = 1; bin < bins; ++bin) {
+    const std::size_t before = run_start(sorted, bin * rows / bins);
+    const std::size_t after = run_end(sorted, bin * rows / bins);
+    const bool after_is_nearer = (before + after) * bins <= 2 * bin * rows;
+    const std::size_t end = before == 0 || (after < rows && after_is_nearer) ? after : before;
+    if (ends.empty() || ends.back() != end) {
+      ends.push_back(end);
     }
   }
-  ends.push_back(keys.size());
+  ends.push_back(rows);
   return ends;
 }
 
@@ -56,33 +102,26 @@ std::vector<std::size_t> bin_ends(std::span<const std::uint64_t> keys, std::size
 
 BinnedTable::BinnedTable(const Tensor& table, std::size_t bins)
     : rows_(table.shape()[0]), bins_(Tensor::of<std::uint8_t>({table.shape()[1], rows_})), ranges_(table.shape()[1]) {
-  const float* values = table.values<float>().data();
   tbb::parallel_for(std::size_t{0}, columns(), columns_per_task, [&](std::size_t first) {
     const std::size_t count = std::min(columns_per_task, columns() - first);
-    std::vector<std::uint64_t> keys(count * rows_);
-    for (std::size_t row = 0; row < rows_; ++row) {
-      for (std::size_t i = 0; i < count; ++i) {
-        keys[i * rows_ + row] = key_of(values[row * columns() + first + i], row);
-      }
-    }
+    Tensor lines = Tensor::of<float>({count, rows_});
+    HWY_DYNAMIC_DISPATCH(transpose)(&table.values<float>()[first], columns(), rows_, count,
+                                    lines.values<float>().data());
     for (std::size_t i = 0; i < count; ++i) {
-      cut(first + i, std::span(keys).subspan(i * rows_, rows_), bins);
+      cut(first + i, lines.slice<float>(i), bins);
     }
   });
 }
 
-void BinnedTable::cut(std::size_t column, std::span<std::uint64_t> keys, std::size_t bins) {
-  hwy::VQSort(keys.data(), keys.size(), hwy::SortAscending());
-  std::uint8_t* bin_of_row = &bins_.values<std::uint8_t>()[column * rows_];
-  std::vector<Range>& ranges = ranges_[column];
+void BinnedTable::cut(std::size_t column, std::span<const float> values, std::size_t bins) {
+  std::vector<float> sorted(values.begin(), values.end());
+  hwy::VQSort(sorted.data(), sorted.size(), hwy::SortAscending());
   std::size_t start = 0;
-  for (const std::size_t end : bin_ends(keys, bins)) {
-    const auto bin = static_cast<std::uint8_t>(ranges.size());
-    ranges.push_back({.low = value_in(keys[start]), .high = value_in(keys[end - 1])});
-    for (; start < end; ++start) {
-      bin_of_row[static_cast<std::uint32_t>(keys[start])] = bin;
-    }
+  for (const std::size_t end : bin_ends(sorted, bins)) {
+    ranges_[column].push_back({.low = sorted[std::exchange(start, end)], .high = sorted[end - 1]});
   }
+  HWY_DYNAMIC_DISPATCH(assign_bins)(values, ranges_[column], &bins_.values<std::uint8_t>()[column * rows_]);
 }
 
 }  // namespace morphflow
+#endif

@@ -32,7 +32,7 @@ class BinnedTable {
   [[nodiscard]] const std::vector<Range>& ranges(std::size_t column) const { return ranges_[column]; }
 
  private:
-  void cut(std::size_t column, std::span<std::uint64_t> keys, std::size_t bins);
+  void cut(std::size_t column, std::span<const float> values, std::size_t bins);
 
   std::size_t rows_;
   Tensor bins_;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <tbb/parallel_for.h>
+
 #include "nodes/corpus/trial.hpp"
 
 namespace morphflow {
@@ -20,10 +22,13 @@ TrainingSet SupervisedFit::read_training_set(Reader& reader) const {
     throw RunError("all the {} that it was to be fitted on have failed", missing);
   }
   Labels labels;
+  std::ranges::transform(rows, std::back_inserter(labels), [](const RowPtr& row) { return is_morph(*row) ? 1 : 0; });
+  std::vector<std::optional<std::string>> faults(rows.size());
+  tbb::parallel_for(std::size_t{0}, rows.size(),
+                    [&](std::size_t i) { faults[i] = find_non_finite(features.slice<float>(i), in_.layout); });
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    labels.push_back(is_morph(*rows[i]) ? 1 : 0);
-    if (const auto bad = find_non_finite(features.slice<float>(i), in_.layout)) {
-      throw RunError("{}: {}", rows[i]->name(), *bad);
+    if (const auto& fault = faults[i]) {
+      throw RunError("{}: {}", rows[i]->name(), *fault);
     }
   }
   return {.rows = std::move(rows), .features = std::move(features), .labels = std::move(labels)};

@@ -261,6 +261,29 @@ class Lowest final : public FitNode {
   std::vector<Input> in_;
 };
 
+// Subtracts the mean of its own rows.
+class SelfCenter final : public FitNode, public ToyMap {
+ public:
+  static void declare(Declaration<SelfCenter>& node) {
+    node.input("in", &SelfCenter::in_, {number}, "");
+    node.own_value(&SelfCenter::mean_, statistic);
+  }
+
+  [[nodiscard]] Layout layout() const override { return one_number(); }
+
+  [[nodiscard]] Value fit(Reader& reader) const override {
+    return {.type = "mean", .arrays = {{"mean", tensor_of(mean_of(reader.read(in_)))}}};
+  }
+
+  [[nodiscard]] Tensor map(const Sample& sample) const override {
+    return tensor_of(number_in(sample[in_]) - number_in(mean_.value->arrays.at("mean")));
+  }
+
+ private:
+  Input in_;
+  Input mean_;
+};
+
 class Center final : public ToyMap {
  public:
   static void declare(Declaration<Center>& node) {
@@ -310,6 +333,7 @@ const Registration<Difference> difference("toy_difference");
 const Registration<Jitter> jitter("toy_jitter");
 const Registration<Mean> mean("toy_mean");
 const Registration<Lowest> lowest("toy_lowest");
+const Registration<SelfCenter> self_center("toy_self_center");
 const Registration<Center> center("toy_center");
 const Registration<Collect<false>> collect("toy_collect");
 const Registration<Collect<true>> judge("toy_judge");

@@ -8,8 +8,9 @@ from pathlib import Path
 from features import features
 from harness import Bench, assets
 from main_job import main_job
+from tables import classifiers, selection
 
-BENCHMARKS = {"main_job": main_job, "features": features}
+BENCHMARKS = {"main_job": main_job, "features": features, "selection": selection, "classifiers": classifiers}
 
 
 def main() -> None:

@@ -89,6 +89,23 @@ TEST_F(Model, OverHandsAFitEveryPointOfAnAxis) {
   EXPECT_EQ(outcome.only(), (Collected{{"r1", -3}, {"r3", -1}, {"r5", 1}}));
 }
 
+TEST_F(Model, ANodeThatFitsAndMapsIsFittedOnItsRowsAndCanBeSliced) {
+  const std::string nodes = "\n    both: {type: toy_self_center, in: source, rows: side.train}";
+  Slice slice;
+  after_run = [&](const Plan& plan, const Runner& runner) {
+    slice = slice_at(*plan.instances.at("both").front().column, [&](const Fit& fit) { return runner.value_of(fit); });
+  };
+  EXPECT_EQ(run(nodes + "\n    out: {type: toy_judge, in: both, rows: side.test}").only(),
+            (Collected{{"r1", -1}, {"r3", 1}, {"r5", 3}}));
+  after_run = {};
+  EXPECT_THAT(error_of<GraphError>([&] { run(nodes + "\n    out: {type: toy_judge, in: both}"); }),
+              HasSubstr("person p0"));
+
+  world().rows = {toy_row("new", 100)};
+  const nlohmann::json ends{{"input", {{"type", "toy_source"}}}, {"out", {{"type", "toy_judge"}, {"in", "output"}}}};
+  EXPECT_EQ(run(slice.graph(ends), {.fitted = &slice.fitted}).only(), (Collected{{"new", 98}}));
+}
+
 TEST_F(Model, ShardsShareEachStageAndAPlainRunThenComputesNothing) {
   world().rows = toy_rows(40);
   const std::string nodes = R"(
