@@ -29,6 +29,7 @@ morphflow_test(nodes_test
     nodes/classifiers/svm_test.cpp
     nodes/corpus/manifest_test.cpp
     nodes/corpus/split_test.cpp
+    nodes/evaluation/assessment_test.cpp
     nodes/evaluation/error_rates_test.cpp
     nodes/face/face_test.cpp
     nodes/features/features_test.cpp

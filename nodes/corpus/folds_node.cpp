@@ -27,11 +27,12 @@ class Folds final : public RowsNode {
     const std::string column = known_column(model, by_, "by");
     std::vector<Group> groups = group_by(model, column);
     std::erase_if(groups, [](const Group& group) { return group.value.empty(); });
+    const bool is_for_morphs = describes_only_morphs(model, column);
     std::vector<RowSet> sets;
     const auto add = [&](const std::string& label, const auto& has_place) {
       RowSet& set = sets.emplace_back(RowSet{.coordinates = {{axis_, label}}});
       std::ranges::copy_if(*in_.rows, std::back_inserter(set.rows), [&](const RowPtr& row) {
-        return joins_every_group(*row, column) || has_place((*row)[column]);
+        return (is_for_morphs && !is_morph(*row)) || has_place((*row)[column]);
       });
     };
     for (const Group& group : keeps("one") ? groups : std::vector<Group>()) {

@@ -220,12 +220,18 @@ const char* missing_class(const Rows& rows) {
   return morphs == std::ssize(rows) ? "bona fide rows" : nullptr;
 }
 
+bool describes_only_morphs(const Rows& rows, const std::string& attribute) {
+  return attribute == "tool" ||
+         std::ranges::all_of(rows, [&](const RowPtr& row) { return is_morph(*row) || (*row)[attribute].empty(); });
+}
+
 std::vector<Group> group_by(const Rows& rows, const std::string& attribute) {
   std::map<std::string, std::vector<std::size_t>> members;
   std::vector<std::size_t> in_every_group;
+  const bool is_for_morphs = describes_only_morphs(rows, attribute);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::string& value = (*rows[i])[attribute];
-    (joins_every_group(*rows[i], attribute) ? in_every_group : members[value]).push_back(i);
+    (is_for_morphs && !is_morph(*rows[i]) ? in_every_group : members[value]).push_back(i);
   }
   std::vector<Group> groups;
   for (const auto& [value, own] : members) {

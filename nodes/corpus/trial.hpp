@@ -43,10 +43,9 @@ std::string known_column(const Rows& rows, const std::string& asked, const std::
 // "morphs" or "bona fide rows", if the rows have none; else null.
 const char* missing_class(const Rows& rows);
 
-// A bona fide row without a value of the attribute does. It never has a `tool`, whatever the manifest says.
-inline bool joins_every_group(const Row& row, const std::string& attribute) {
-  return !is_morph(row) && (row[attribute].empty() || attribute == "tool");
-}
+// Whether the attribute says nothing of bona fide rows, which then join all of its groups. That always holds for
+// `tool`.
+bool describes_only_morphs(const Rows& rows, const std::string& attribute);
 
 // What comes before a value to name all groups but that one.
 inline constexpr std::string_view all_but = "not-";

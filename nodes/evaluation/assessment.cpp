@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "nodes/corpus/people.hpp"
 #include "nodes/corpus/trial.hpp"
@@ -30,6 +31,29 @@ std::vector<OperatingPoint> thinned(const std::vector<OperatingPoint>& curve) {
     }
   }
   return kept;
+}
+
+// A tool's morphs are compared with the bona fide photos of the datasets that have it, if those have any.
+void drop_other_datasets(const Rows& rows, Group& tool) {
+  std::set<std::string> datasets;
+  for (const std::size_t row : tool.members) {
+    if (is_morph(*rows[row])) {
+      datasets.insert((*rows[row])["dataset"]);
+    }
+  }
+  std::vector<std::size_t> own = tool.members;
+  std::erase_if(own, [&](std::size_t row) { return !datasets.contains((*rows[row])["dataset"]); });
+  if (missing_class(select(rows, own)) == nullptr) {
+    tool.members = std::move(own);
+  }
+}
+
+std::vector<Group> groups_within(const Rows& rows, const std::string& column) {
+  std::vector<Group> groups = column == "dataset" ? std::vector<Group>() : group_by(rows, column);
+  if (column == "tool") {
+    std::ranges::for_each(groups, [&](Group& tool) { drop_other_datasets(rows, tool); });
+  }
+  return groups;
 }
 
 GroupResult assess_group(Attributes group, const std::vector<Trial>& trials) {
@@ -75,8 +99,7 @@ std::vector<GroupResult> assess(const Rows& rows, const std::vector<float>& scor
     std::ranges::for_each(
         per, [&](const std::string& column) { whole.set(column, column == "dataset" ? dataset : pooled); });
     for (const std::string& column : per) {
-      const std::vector<Group> groups =
-          column == "dataset" ? std::vector<Group>() : group_by(select(rows, members), column);
+      const std::vector<Group> groups = groups_within(select(rows, members), column);
       for (const Group& group : groups) {
         // Where no row has a value, this group would only repeat the pooled one.
         if (groups.size() > 1 || !group.value.empty()) {

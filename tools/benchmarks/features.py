@@ -1,13 +1,12 @@
 """The feature kernels beside the libraries that Python users call, on the same faces and one thread."""
 
 from collections.abc import Callable
-from typing import Any
 
 import cv2
 import h5py
 import numpy as np
 import pywt
-from harness import Bench, expect, show_ratio, time_call
+from harness import Array, Bench, expect, show_ratio, time_call
 from skimage.feature import local_binary_pattern
 
 FACES_FOR_PEERS = 200
@@ -29,20 +28,20 @@ nodes:
 EXPORTED = ("square", "tall", "entropy", "other", "ulbp", "hog")
 
 
-def packets(plane: Any, family: str, level: int = 0) -> list[Any]:
+def packets(plane: Array, family: str, level: int = 0) -> list[Array]:
     if level == 3:
         return [plane]
     ((low, details),) = pywt.swt2(plane, family, level=1, start_level=level)
     return [band for part in ([low] if level else []) + list(details) for band in packets(part, family, level + 1)]
 
 
-def entropies(bands: list[Any]) -> Any:
-    shares = np.stack([cv2.calcHist([band], [0], None, [256], [-128.53, 127.47]).ravel() for band in bands])
-    shares /= shares.sum(axis=1, keepdims=True)
-    return -np.sum(shares * np.log2(shares, where=shares > 0, out=np.zeros_like(shares)), axis=1)
+def entropies(bands: list[Array]) -> Array:
+    counts = [cv2.calcHist([band], [0], None, [256], [-128.53, 127.47]).ravel() for band in bands]
+    shares = np.array(counts) / np.sum(counts, axis=1, keepdims=True)
+    return np.asarray(-np.sum(shares * np.log2(shares, where=shares > 0, out=np.zeros_like(shares)), axis=1))
 
 
-def patterns(face: Any) -> Any:
+def patterns(face: Array) -> Array:
     codes = [local_binary_pattern(face, 8, radius, "nri_uniform") for radius in range(1, 9)]
     return np.concatenate([np.bincount(code.astype(int).ravel(), minlength=59) for code in codes]) / face.size
 
@@ -54,7 +53,7 @@ def features(bench: Bench) -> None:
     each = {name: 1000 * node["seconds"] / max(node["computed"], 1) for name, node in bench.nodes().items()}
     ours = {name: h5py.File(bench.folder / f"out/{name}.h5")["data"][:FACES_FOR_PEERS].squeeze() for name in EXPORTED}
 
-    def compare(work: str, peer: str, faces: Any, compute: Callable[[Any], Any], *nodes: str) -> Any:
+    def compare(work: str, peer: str, faces: Array, compute: Callable[[Array], object], *nodes: str) -> Array:
         seconds, results = time_call(lambda: [compute(face) for face in faces])
         show_ratio(work, peer, 1000 * seconds / len(faces), sum(each[node] for node in nodes), "ms")
         return np.array(results)

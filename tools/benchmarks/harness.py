@@ -9,8 +9,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, Any]
+T = TypeVar("T")
 ROOT = Path(__file__).resolve().parents[2]
 THREADS = 2
 
@@ -34,7 +38,7 @@ def time_command(words: Sequence[str | Path], folder: Path) -> Timed:
     return Timed(seconds, int(peak.read_text()) / 1024, (folder / "stdout").read_text())
 
 
-def time_call[T](call: Callable[[], T]) -> tuple[float, T]:
+def time_call(call: Callable[[], T]) -> tuple[float, T]:
     start = time.perf_counter()
     result = call()
     return time.perf_counter() - start, result

@@ -6,11 +6,10 @@ Each side is timed from the table in memory to the result, and so without readin
 import csv
 import json
 from functools import partial
-from typing import Any
 
 import h5py
 import numpy as np
-from harness import THREADS, Bench, expect, show_ratio, time_call, time_command
+from harness import THREADS, Array, Bench, expect, show_ratio, time_call, time_command
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -56,7 +55,7 @@ nodes:
 """
 
 
-def correlated_table(rows: int, columns: int) -> tuple[Any, Any]:
+def correlated_table(rows: int, columns: int) -> tuple[Array, Array]:
     """Features that are noisy mixtures of 50 causes, which the class shifts a little."""
     random = np.random.default_rng(7)
     labels = random.integers(0, 2, rows, np.int32)
@@ -65,13 +64,13 @@ def correlated_table(rows: int, columns: int) -> tuple[Any, Any]:
     return (causes @ mixing + random.normal(0, 2, (rows, columns))).astype(np.float32), labels
 
 
-def save(bench: Bench, name: str, table: Any, labels: Any) -> None:
+def save(bench: Bench, name: str, table: Array, labels: Array) -> None:
     with h5py.File(bench.folder / f"{name}.h5", "w") as file:
         file["data"] = table
         file["label"] = ["morph" if label else "bonafide" for label in labels]
 
 
-def run_r(bench: Bench, script: str, table: Any, labels: Any) -> str:
+def run_r(bench: Bench, script: str, table: Array, labels: Array) -> str:
     table.tofile(bench.folder / "table.bin")
     labels.tofile(bench.folder / "labels.bin")
     text = (READ_IN_R + script).format(rows=len(labels), columns=table.shape[1], picks=PICKS, threads=THREADS)
@@ -102,7 +101,8 @@ def selection(bench: Bench) -> None:
             expect([int(row["name"]) for row in csv.DictReader(file)] == picks, f"the picks of {method}")
     save(bench, "table", numbers, labels)
     print(
-        f"  cmim on the numbers themselves: {node_seconds(bench, RANKING, 'ranking', 'method=cmim', f'count={PICKS}'):.3f} s"
+    unbinned = node_seconds(bench, RANKING, "ranking", "method=cmim", f"count={PICKS}")
+    print(f"  cmim on the numbers themselves: {unbinned:.3f} s")
     )
     many = bench.run(RANKING, "method=cmim2", "count=5000")
     print(f"  cmim2, 5,000 of 43,200, whole command: {many.seconds:.1f} s, {many.megabytes:.0f} MB")
