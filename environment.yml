@@ -2,6 +2,7 @@
 name: morphflow
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   # Build and check
   - cxx-compiler=2.0
@@ -35,6 +36,9 @@ dependencies:
   - libsvm=337
   - liblbfgs=1.10
   - openblas=0.3
+  - libtorch=2.10=cpu_mkl*
+  - onnxruntime-cpp=1.24=*cpu
+  - dlib-cpp=20
   - libcurl=8
   - openssl=3
   # Tests

@@ -1,7 +1,7 @@
 # Files that are built into the program, so that it runs from anywhere.
 set(embedded
-  corpus/assets.json report/templates/chart.svg report/templates/matrix.svg report/templates/picture.svg
-  report/templates/report.html report/templates/table.html)
+  corpus/assets.json report/templates/band_tree.svg report/templates/chart.svg report/templates/matrix.svg
+  report/templates/picture.svg report/templates/report.html report/templates/table.html)
 foreach(file IN LISTS embedded)
   file(READ ${file} text)
   string(APPEND embedded_entries "      {\"${file}\", R\"embedded(${text})embedded\"},\n")
@@ -31,6 +31,7 @@ add_library(morphflow_nodes OBJECT
   corpus/assets.cpp
   corpus/filter_node.cpp
   corpus/folds_node.cpp
+  corpus/listing.cpp
   corpus/manifest.cpp
   corpus/manifest_node.cpp
   corpus/people.cpp
@@ -49,14 +50,21 @@ add_library(morphflow_nodes OBJECT
   face/eye_finder.cpp
   face/find_eyes_node.cpp
   face/landmarks.cpp
+  face/mtcnn.cpp
   face/yunet.cpp
+  features/bsif.cpp
+  features/bsif_filters_node.cpp
+  features/bsif_node.cpp
   features/concat_node.cpp
   features/entropy.cpp
   features/entropy_node.cpp
+  features/grid_descriptor.cpp
   features/hog_node.cpp
   features/intensity_node.cpp
   features/inverse_hog.cpp
   features/lbp.cpp
+  features/sift_node.cpp
+  features/surf_node.cpp
   features/ulbp_node.cpp
   image/decode.cpp
   image/encode_jpeg_node.cpp
@@ -65,18 +73,36 @@ add_library(morphflow_nodes OBJECT
   image/jpeg.cpp
   image/jpeg2000.cpp
   image/mean_face_node.cpp
+  image/planes_node.cpp
+  image/random_flip_node.cpp
   image/resample.cpp
   morph/corpus_rows.cpp
   morph/look_alikes.cpp
   morph/morph_node.cpp
   morph/tools.cpp
   morph/warp.cpp
+  neural/embed_node.cpp
+  neural/facenet_node.cpp
+  neural/network_value.cpp
+  neural/onnx_embed_node.cpp
+  neural/onnx_model.cpp
+  neural/pair_feed.cpp
+  neural/safetensors.cpp
+  neural/siamese_node.cpp
+  pairs/difference_node.cpp
+  pairs/distance_node.cpp
+  pairs/documents_node.cpp
+  pairs/pair_node.cpp
+  pairs/pairing.cpp
+  report/band_tree_node.cpp
   report/chart.cpp
   report/choices.cpp
   report/count_section.cpp
   report/det_section.cpp
+  report/distributions_node.cpp
   report/face_maps.cpp
   report/feature_map_node.cpp
+  report/histogram_chart.cpp
   report/hog_picture_node.cpp
   report/kld_section.cpp
   report/matrix_section.cpp
@@ -85,6 +111,7 @@ add_library(morphflow_nodes OBJECT
   report/render.cpp
   report/report.cpp
   report/results.cpp
+  report/training_section.cpp
   selection/binning.cpp
   selection/bit_planes.cpp
   selection/fraser.cpp
@@ -102,14 +129,18 @@ add_library(morphflow_nodes OBJECT
   tables/feature_file.cpp
   tables/feature_table_node.cpp
   tables/hdf5_table.cpp
+  tables/numbers.cpp
   wavelet/dwt_node.cpp
   wavelet/families.cpp
+  wavelet/idwt_node.cpp
+  wavelet/inverse.cpp
   wavelet/packets.cpp
 )
 target_link_libraries(morphflow_nodes
-  PUBLIC morphflow_graph opencv_core opencv_imgproc opencv_imgcodecs opencv_objdetect hwy::hwy TBB::tbb
+  PUBLIC morphflow_graph opencv_core opencv_dnn opencv_features2d opencv_imgproc opencv_imgcodecs opencv_objdetect
+    hwy::hwy TBB::tbb
   PRIVATE morphflow_cache hdf5-shared hwy::hwy_contrib JPEG::JPEG openjp2 OpenSSL::Crypto pantor::inja PkgConfig::exif
-    PkgConfig::icu PkgConfig::openblas ${lbfgs_library} ${svm_library})
+    PkgConfig::icu PkgConfig::openblas ${CMAKE_DL_LIBS} ${dlib_library} ${lbfgs_library} ${svm_library})
 
 # Kernels are built for SSE2, SSE4, AVX2 and AVX-512, and chosen at run time. The targets left out would add nothing.
 target_compile_definitions(morphflow_nodes

@@ -20,6 +20,9 @@ inline constexpr Kind scores{"scores", Flow::column};
 
 inline constexpr Kind ranking{"ranking", Flow::value};
 inline constexpr Kind model{"model", Flow::value};
+inline constexpr Kind network{"network", Flow::value};
+// Its array `filters` is float32, filters x side x side.
+inline constexpr Kind filters{"filters", Flow::value};
 inline constexpr Kind choice{"choice", Flow::value};
 // Its array `picture` is an image.
 inline constexpr Kind picture{"picture", Flow::value};

@@ -34,7 +34,7 @@ install_environment() {
 }
 
 use_build_tools() {
-  install_environment "$root/environment.yml" "3 GB"
+  install_environment "$root/environment.yml" "5 GB"
   export PATH=$prefix/bin:$PATH
   export CCACHE_DIR=$home/ccache CCACHE_BASEDIR=$root
 }

@@ -116,6 +116,13 @@ void Cache::flush() {
 }
 
 // A recipe's index is read when it is first asked for, so a cache full of other work costs next to nothing.
+void Cache::make_folder() const {
+  std::error_code reported_by_write;
+  if (std::filesystem::create_directories(folder_, reported_by_write)) {
+    std::filesystem::permissions(folder_, std::filesystem::perms::owner_all);
+  }
+}
+
 Cache::Shelf& Cache::shelf_of(const Digest& recipe) {
   const auto [found, is_new] = shelves_.try_emplace(recipe);
   Shelf& shelf = found->second;
@@ -160,10 +167,7 @@ void Cache::write(Store& store, std::unique_lock<std::mutex>& lock) {
   lock.unlock();
   changed_.notify_all();
   try {
-    std::error_code reported_by_write;
-    if (std::filesystem::create_directories(folder_, reported_by_write)) {
-      std::filesystem::permissions(folder_, std::filesystem::perms::owner_all);
-    }
+    make_folder();
     auto pack = std::make_unique<const Pack>(Pack::write(folder_, *store.pending));
     lock.lock();
     store = {.pack = std::move(pack)};

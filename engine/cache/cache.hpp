@@ -50,6 +50,10 @@ class Cache {
   // Returns when every entry is on disk. Throws RunError.
   void flush();
 
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  void make_folder() const;
+  void warn(const std::string& warning) const { warn_(warning); }
+
  private:
   // A pack, which is in memory until it has been written.
   struct Store {

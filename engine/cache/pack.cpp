@@ -106,9 +106,7 @@ std::filesystem::path Pack::write(const std::filesystem::path& folder, const Pac
       const Handle access(H5Pcreate(H5P_FILE_ACCESS));
       configure(access);
       Handle file(H5Fcreate(unfinished.path().c_str(), H5F_ACC_EXCL, H5P_DEFAULT, access.id()));
-      // What is cached is derived from biometric data.
-      using std::filesystem::perms;
-      std::filesystem::permissions(unfinished.path(), perms::owner_read | perms::owner_write);
+      make_private(unfinished.path());
       write_version(file);
       write_bytes(file, "recipes", bytes_of(std::span(sections)));
       write_bytes(file, "index", index);

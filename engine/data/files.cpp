@@ -61,6 +61,10 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   file.close();
 }
 
+void make_private(const std::filesystem::path& path) {
+  std::filesystem::permissions(path, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
+}
+
 std::string unique_name() {
   std::array<char, 65> host{};
   gethostname(host.data(), host.size() - 1);

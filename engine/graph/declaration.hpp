@@ -153,6 +153,9 @@ class Declaration {
     not_cached();
   }
 
+  // For a fit that fills the machine by itself. No two such fits run at once.
+  void takes_turns() { spec_.takes_turns = true; }
+
  private:
   static N& self(Node& node) { return dynamic_cast<N&>(node); }
 

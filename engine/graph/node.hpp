@@ -52,6 +52,8 @@ class Node {
   [[nodiscard]] virtual bool uses(const Row& /*row*/) const { return true; }
   // Looks at its inputs before any work, and throws InputError if they will not do.
   virtual void check() const {}
+  // What whoever reads the results should be told about it, if anything.
+  [[nodiscard]] virtual std::string remark() const { return {}; }
 };
 
 // ---- Making rows, while the run is planned
@@ -124,6 +126,19 @@ struct Table {
   Tensor data{};
 };
 
+// What a long fit tells of its progress, and keeps of it.
+class Journal {
+ public:
+  virtual ~Journal() = default;
+
+  // Throws Interrupted if the user wants to stop.
+  virtual void report(std::size_t steps_done, std::size_t steps, std::string remark) = 0;
+  // Replaces the last checkpoint. It outlives a kill, and is deleted once the fit's value is safe in the cache.
+  virtual void save(Value checkpoint) = 0;
+  // What an earlier attempt at this same fit last saved, or null.
+  virtual std::shared_ptr<const Value> last_saved() = 0;
+};
+
 // Pulls a column's tensors, rerunning its maps from the nearest cached column. It reports failed rows by itself.
 class Reader {
  public:
@@ -136,6 +151,8 @@ class Reader {
                                   const Visitor& visitor) = 0;
   // Throws Interrupted if the user wants to stop. Long loops should call it.
   virtual void check_interrupt() const = 0;
+  // Only a fit has one.
+  virtual Journal& journal() = 0;
 
   // The column's shape must be fixed.
   Table read(const Input& input, std::span<const RowPtr> rows, std::uint64_t draw = 0);

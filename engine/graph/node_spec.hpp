@@ -78,6 +78,7 @@ struct PortSpec {
   bool is_required = true;
   bool is_held_out = false;
   bool reads_parents = false;
+  bool has_other_rows = false;
 
   PortSpec& optional() {
     is_required = false;
@@ -91,6 +92,11 @@ struct PortSpec {
   // The column is read at the parents of the node's rows.
   PortSpec& of_parents() {
     reads_parents = true;
+    return *this;
+  }
+  // Its rows are a second set at which the node reads its columns, so `rows` does not narrow them.
+  PortSpec& beside_rows() {
+    has_other_rows = true;
     return *this;
   }
   [[nodiscard]] bool takes_rows() const { return kinds == std::vector{Kind{}}; }
@@ -114,6 +120,7 @@ struct NodeSpec {
   Dependencies dependencies{};
   bool is_cached = true;
   bool augments = false;
+  bool takes_turns = false;
   std::function<std::unique_ptr<Node>()> create{};
   std::function<std::unique_ptr<Node>(const Node&)> copy{};
 

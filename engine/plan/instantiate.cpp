@@ -22,11 +22,6 @@ std::vector<Input> inputs_of(const Work& work) {
   return inputs;
 }
 
-void connect_and_check(const Work& work) {
-  work.connect(*work.node, inputs_of(work));
-  work.node->check();
-}
-
 // Puts the rows in the order of their addresses, which it adds to `key`. A row that is already unusable has no part in
 // a fit, so a missing file does not keep the fit out of the cache.
 Rows sort_by_address(const Rows& rows, const Reads& reads, Hasher& key) {
@@ -78,6 +73,14 @@ std::vector<std::pair<std::string, Instance>> Instantiator::instantiate(const Re
   }
 }
 
+void Instantiator::connect_and_check(const Work& work) {
+  work.connect(*work.node, inputs_of(work));
+  work.node->check();
+  if (std::string remark = work.node->remark(); !remark.empty()) {
+    planning_.note(std::move(remark));
+  }
+}
+
 Work Instantiator::wire_to_own_fit(const Request& request) {
   Work work = wire_up(request, false);
   const PortSpec* own = work.spec().port(fitted_port);
@@ -112,7 +115,9 @@ void Instantiator::add_wires(const Request& request, const Request::Part& part, 
     }
     if (port.takes_many || &part == &request.parts.front()) {
       work.wires.push_back({.port = &port,
-                            .rows = port.reads_parents && wanted ? wanted : intersect(input.rows, wanted),
+                            .rows = port.reads_parents && wanted
+                                        ? wanted
+                                        : intersect(input.rows, port.has_other_rows ? nullptr : wanted),
                             .column = port.takes_rows() ? nullptr : input.column,
                             .fit = input.fit,
                             .coordinates = port.takes_many ? part.coordinates : Coordinates()});
@@ -148,7 +153,8 @@ void Instantiator::keep_used_rows(Work& work) {
     std::ranges::copy_if(*wire.rows, std::back_inserter(used),
                          [&](const RowPtr& row) { return work.node->uses(*row); });
     if (used.empty()) {
-      throw InputError("'{}' has no rows to use", work.label()).at(std::string(rows_port));
+      throw InputError("'{}' has no rows to use", work.label())
+          .at(wire.port->has_other_rows ? wire.port->name : std::string(rows_port));
     }
     wire.rows = share(std::move(used));
   }

@@ -40,6 +40,7 @@ class Instantiator {
   const Fit& add_fitted(const Request& request);
   void add_output(Work work);
 
+  void connect_and_check(const Work& work);
   // `narrows` is whether the `rows` port applies.
   Work wire_up(const Request& request, bool narrows = true);
   Work wire_to_own_fit(const Request& request);

@@ -180,8 +180,10 @@ class Demand {
 
   void want_inputs(const Work& work) {
     for (const Wire& wire : work.wires) {
-      if (wire.column != nullptr) {
-        std::ranges::for_each(*wire.rows, [&](const RowPtr& row) { want(wire, row); });
+      for (const Wire& source : wire.column != nullptr ? std::span(work.wires) : std::span<const Wire>()) {
+        if (&source == &wire || source.port->has_other_rows) {
+          std::ranges::for_each(*source.rows, [&](const RowPtr& row) { want(wire, row); });
+        }
       }
     }
   }

@@ -23,8 +23,9 @@ std::vector<bool> ChainReader::visit(const Input& input, std::span<const RowPtr>
       }
     }
   });
-  const std::scoped_lock lock(mutex_);
-  time_reading_ += Ledger::Clock::now() - start;
+  if (std::this_thread::get_id() == owner_) {
+    time_reading_ += Ledger::Clock::now() - start;
+  }
   return {succeeded.begin(), succeeded.end()};
 }
 

@@ -34,6 +34,7 @@ class RunState {
   void store(const Fit& fit, const FitRecord& record);
 
   // These need the fits in question to have been loaded or stored.
+  [[nodiscard]] Key key_of(const Fit& fit) const;
   [[nodiscard]] Digest values_digest(const Work& work) const;
   [[nodiscard]] std::shared_ptr<const Value> value_of(const Fit& fit) const;
 
@@ -44,7 +45,6 @@ class RunState {
     std::shared_ptr<const Value> not_in_cache{};
   };
 
-  [[nodiscard]] Key key_of(const Fit& fit) const;
   [[nodiscard]] Settled settled(const Fit& fit) const;
   void settle(const Fit& fit, Settled settled);
 

@@ -10,6 +10,7 @@
 
 #include "engine/data/value.hpp"
 #include "engine/run/chain_reader.hpp"
+#include "engine/run/fit_journal.hpp"
 
 namespace morphflow {
 namespace {
@@ -117,7 +118,8 @@ class Runner::FlowGraph {
       : runner_(runner),
         queue_(graph_),
         limiter_(graph_, 2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency())),
-        mapper_(graph_, flow::unlimited, [this](const Task& task) { map(task); }) {
+        mapper_(graph_, flow::unlimited, [this](const Task& task) { map(task); }),
+        one_at_a_time_(graph_, flow::serial, [this](Vertex* vertex) { run_alone(*vertex); }) {
     flow::make_edge(queue_, limiter_);
     flow::make_edge(limiter_, mapper_);
     flow::make_edge(mapper_, limiter_.decrementer());
@@ -190,16 +192,26 @@ class Runner::FlowGraph {
     vertex.done.try_put({});
   }
 
+  // A step without rows to map.
+  void run_alone(Vertex& vertex) {
+    const Step& step = vertex.step;
+    if (step.is_wanted && step.fit != nullptr) {
+      guarded([&] { runner_.run_fit(step); });
+    } else if (step.is_wanted && step.output != nullptr) {
+      guarded([&] { runner_.run_output(step); });
+    }
+    finish(vertex);
+  }
+
   void start(Vertex& vertex) {
     const Step& step = vertex.step;
     const std::span items(step.pass.items);
+    if (step.fit != nullptr && step.fit->spec().takes_turns) {
+      one_at_a_time_.try_put(&vertex);
+      return;
+    }
     if (items.empty()) {
-      if (step.is_wanted && step.fit != nullptr) {
-        guarded([&] { runner_.run_fit(step); });
-      } else if (step.is_wanted && step.output != nullptr) {
-        guarded([&] { runner_.run_output(step); });
-      }
-      finish(vertex);
+      run_alone(vertex);
       return;
     }
     vertex.rows_left = items.size();
@@ -236,6 +248,7 @@ class Runner::FlowGraph {
   flow::queue_node<Task> queue_;
   flow::limiter_node<Task> limiter_;
   flow::function_node<Task> mapper_;
+  flow::function_node<Vertex*> one_at_a_time_;
   std::deque<Vertex> vertices_;
   std::once_flag failed_;
   std::exception_ptr error_;
@@ -280,13 +293,15 @@ void Runner::run_fit(const Step& step) {
     state_.ledger().count_cached(fit, 1);
   } else {
     Chain chain(state_);
-    ChainReader reader(state_, chain, fit);
+    FitJournal journal(state_, cache_, fit, progress_);
+    ChainReader reader(state_, chain, fit, &journal);
     const std::unique_ptr<Node> node = chain.bind(fit);
     const auto start = Ledger::Clock::now();
     Value value = naming(fit, [&] { return dynamic_cast<const FitNode&>(*node).fit(reader); });
     state_.ledger().count_computed(fit, 1, Ledger::Clock::now() - start - reader.time_reading());
     record = {.value = std::make_shared<const Value>(std::move(value)), .lost = reader.lost()};
     state_.store(fit, *record);
+    journal.close();
   }
   report_lost(fit, record->lost, state_.ledger());
   progress_.fits.done += step.is_cached ? 0 : 1;

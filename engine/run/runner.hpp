@@ -7,22 +7,10 @@
 #include <mutex>
 #include <vector>
 
+#include "engine/run/progress.hpp"
 #include "engine/run/run_state.hpp"
 
 namespace morphflow {
-
-// How far a run is. Any thread may read it meanwhile.
-struct Progress {
-  struct Count {
-    std::atomic<std::size_t> done = 0;
-    std::atomic<std::size_t> total = 0;
-  };
-
-  // Rows that are mapped from their source, fits, and rows that are mapped with a fitted value.
-  Count rows;
-  Count fits;
-  Count fitted_rows;
-};
 
 struct RunOptions {
   // Where outputs write their files.

@@ -1,5 +1,6 @@
 #include "nodes/corpus/assets.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
@@ -8,6 +9,7 @@
 #include <openssl/sha.h>
 
 #include "engine/data/errors.hpp"
+#include "engine/data/files.hpp"
 #include "nodes/embedded.hpp"
 
 namespace morphflow {
@@ -31,6 +33,10 @@ std::vector<Asset> read_catalogue() {
 std::filesystem::path variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
+}
+
+const std::vector<Asset::File>& files_of(std::string_view asset) {
+  return std::ranges::find(asset_catalogue(), asset, &Asset::name)->files;
 }
 
 }  // namespace
@@ -57,6 +63,26 @@ std::filesystem::path asset_file(std::string_view asset, std::string_view path) 
     throw InputError("{} is missing; get it with `morphflow fetch {}`", file.string(), asset);
   }
   return file;
+}
+
+std::vector<std::string> read_model(std::string_view asset) {
+  std::vector<std::string> contents;
+  for (const Asset::File& file : files_of(asset)) {
+    const std::filesystem::path path = asset_file(asset, file.path);
+    if (sha256_of(contents.emplace_back(read_file(path, max_model_bytes))) != file.sha256) {
+      throw InputError("{} is damaged; get it again with `morphflow fetch {}`", path.string(), asset);
+    }
+  }
+  return contents;
+}
+
+std::string model_fingerprint(std::string_view asset) {
+  std::string fingerprint;
+  for (const Asset::File& file : files_of(asset)) {
+    asset_file(asset, file.path);
+    fingerprint += file.sha256;
+  }
+  return fingerprint;
 }
 
 std::string sha256_of(std::string_view bytes) {

@@ -22,6 +22,8 @@ struct Asset {
   std::vector<File> files;
 };
 
+inline constexpr std::size_t max_model_bytes = std::size_t{2} << 30U;
+
 const std::vector<Asset>& asset_catalogue();
 
 // $MORPHFLOW_ASSETS, or else morphflow/assets in the user's XDG data folder.
@@ -32,6 +34,12 @@ std::filesystem::path user_folder(const char* own, const char* xdg, std::string_
 
 // Throws InputError, naming the command that gets the asset, if the file is not there.
 std::filesystem::path asset_file(std::string_view asset, std::string_view path);
+
+// The bytes of a model's files, in the order of their names. Throws InputError if one is missing or damaged.
+std::vector<std::string> read_model(std::string_view asset);
+
+// What stands for those bytes in a cache key. Throws InputError if a file is missing.
+std::string model_fingerprint(std::string_view asset);
 
 std::string sha256_of(std::string_view bytes);
 

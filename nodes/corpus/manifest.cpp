@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 void attach_files(Row& row, const fs::path& folder) {
-  for (const char* attribute : {"path", "landmarks"}) {
+  for (const char* attribute : {"path", "live", "landmarks"}) {
     std::string path = row[attribute];
     if (!path.empty()) {
       std::ranges::replace(path, '\\', '/');

@@ -18,7 +18,4 @@ std::vector<std::string> dataset_names(const std::vector<std::filesystem::path>&
 // "london" or "canada", from the asset folder.
 std::vector<Row> read_fetched_set(const std::string& name);
 
-// The origin of the rows of a manifest that was given as one whole side of an experiment.
-struct GivenSide final : Origin {};
-
 }  // namespace morphflow

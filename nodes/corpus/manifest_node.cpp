@@ -1,6 +1,6 @@
 #include "engine/graph/declaration.hpp"
+#include "nodes/corpus/listing.hpp"
 #include "nodes/corpus/manifest.hpp"
-#include "nodes/corpus/trial.hpp"
 #include "nodes/image/decode.hpp"
 #include "nodes/image/image.hpp"
 #include "nodes/kinds.hpp"
@@ -10,17 +10,6 @@ namespace {
 
 using Paths = std::vector<std::filesystem::path>;
 
-void take_id_from_photo(Row& row) {
-  static const Digest empty = Digest::of("");
-  const RowFile& photo = *row.file("path");
-  if (!photo.problem.empty()) {
-    row.failure = "cannot read the file: " + photo.problem;
-  } else if (photo.digest == empty) {
-    row.failure = "the file is empty";
-  }
-  row.id = row.failure.empty() ? photo.digest : digest_of("unreadable", row["path"]);
-}
-
 class Manifest final : public RowsNode, public MapNode {
  public:
   static void declare(Declaration<Manifest>& node) {
@@ -28,7 +17,9 @@ class Manifest final : public RowsNode, public MapNode {
                   "corpus: {type: manifest, path: $manifest}");
     node.param("path", &Manifest::listed_, "Manifests to be split.").or_default(Texts()).outside_key();
     node.param("train", &Manifest::train_, "Manifests that are wholly for training.").or_default(Texts()).outside_key();
-    node.param("test", &Manifest::test_, "Manifests that are wholly for testing.").or_default(Texts()).outside_key();
+    node.param("test", &Manifest::test_, "Manifests that are wholly for testing, beside `train` or `path`.")
+        .or_default(Texts())
+        .outside_key();
     node.param("fetched", &Manifest::fetched_, "Sets from `morphflow fetch`, used if no manifest is given.")
         .one_of({"london", "canada"})
         .or_default(Texts())
@@ -39,7 +30,7 @@ class Manifest final : public RowsNode, public MapNode {
   }
 
   void check() const override {
-    if (train_.empty() != test_.empty() || (!train_.empty() && !listed_.empty())) {
+    if (train_.empty() ? !test_.empty() && listed_.empty() : test_.empty() || !listed_.empty()) {
       throw InputError("give either manifests to be split, or both train= and test=");
     }
     if (listed_.empty() && train_.empty() && fetched_.empty()) {
@@ -53,12 +44,12 @@ class Manifest final : public RowsNode, public MapNode {
       std::ranges::move(read_fetched_set(name), std::back_inserter(rows));
     }
     planning.identify_files(rows);
-    std::ranges::for_each(rows, take_id_from_photo);
-    if (std::ranges::none_of(rows, [](const Row& row) { return row.failure.empty(); })) {
+    Rows photos = photos_of(std::move(rows), planning);
+    if (std::ranges::none_of(photos, [](const RowPtr& photo) { return photo->failure.empty(); })) {
       throw InputError("none of the photos can be read, and their paths are relative to the manifest: {}: {}",
-                       rows.front().file("path")->path.string(), rows.front().failure);
+                       photos.front()->file("path")->path.string(), photos.front()->failure);
     }
-    return {{.rows = share_trials(std::move(rows))}};
+    return {{.rows = std::move(photos)}};
   }
 
   [[nodiscard]] Layout layout() const override { return image_layout(Layout::varies, Layout::varies, 3); }
@@ -72,11 +63,12 @@ class Manifest final : public RowsNode, public MapNode {
     Paths paths = listed_.empty() ? train_ : listed_;
     paths.insert(paths.end(), test_.begin(), test_.end());
     const std::vector<std::string> datasets = dataset_names(paths);
-    const auto given_side = std::make_shared<const GivenSide>();
+    const auto given_side = std::make_shared<Listed>();
+    given_side->has_given_side = true;
     std::vector<Row> rows;
     for (std::size_t i = 0; i < paths.size(); ++i) {
       for (Row& row : read_manifest(paths[i], datasets[i])) {
-        if (listed_.empty()) {
+        if (i >= listed_.size()) {
           row.attributes.set("split", i < train_.size() ? "train" : "test");
           row.origin = given_side;
         }

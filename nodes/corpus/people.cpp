@@ -19,7 +19,17 @@ Stratum stratum_of(const Row& row) {
   if (is_morph(row)) {
     return {"morph", row["dataset"], row["tool"]};
   }
-  return {"bonafide", row["dataset"], row["gender"] + folded(row["sex"]), row["ethnicity"] + folded(row["race"])};
+  return {is_live(row) ? "live" : "bonafide", row["dataset"], row["gender"] + folded(row["sex"]),
+          row["ethnicity"] + folded(row["race"])};
+}
+
+// A pair's photos are each in other pairs too, and must stay on one side even if nobody is named.
+void add_nameless(const Row& row, std::vector<Digest>& keys) {
+  if (is_pair(row)) {
+    std::ranges::for_each(row.parents, [&](const RowPtr& photo) { add_nameless(*photo, keys); });
+  } else {
+    keys.push_back(row.id);
+  }
 }
 
 // Grows one part after another. Each takes next whoever has the most morphs with its members, while that person's
@@ -134,7 +144,7 @@ People::People(const Rows& rows) : in_row_(rows.size()) {
       row_keys[i].push_back(digest_of(subject, everywhere.contains(subject) ? "" : population));
     }
     if (row_keys[i].empty()) {
-      row_keys[i].push_back(rows[i]->id);
+      add_nameless(*rows[i], row_keys[i]);
     }
     keys_.insert(keys_.end(), row_keys[i].begin(), row_keys[i].end());
   }

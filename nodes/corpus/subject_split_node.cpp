@@ -1,5 +1,5 @@
 #include "engine/graph/declaration.hpp"
-#include "nodes/corpus/manifest.hpp"
+#include "nodes/corpus/listing.hpp"
 #include "nodes/corpus/split.hpp"
 #include "nodes/corpus/trial.hpp"
 
@@ -44,14 +44,12 @@ class SubjectSplit final : public RowsNode {
 
   std::vector<RowSet> make_rows(Planning& planning) override {
     const Rows& rows = *in_.rows;
-    const auto has_side = [](const RowPtr& row) {
-      return dynamic_cast<const GivenSide*>(row->origin.get()) != nullptr;
-    };
+    const auto has_side = [](const RowPtr& row) { return has_given_side(*row); };
     if (folds_ > 1 && std::ranges::any_of(rows, has_side)) {
       throw InputError("folds would mix the train= and test= manifests; give them as manifest= instead").at("folds");
     }
     const auto lacks_people = [](const RowPtr& row) {
-      return row->people.empty() || (is_morph(*row) && (*row)["subject2"].empty() && row->parents.empty());
+      return row->people.empty() || (is_morph(*row) && (*row)["subject2"].empty());
     };
     if (const auto count = std::ranges::count_if(rows, lacks_people); count > 0) {
       planning.note(

@@ -25,7 +25,8 @@ const Spellings& column_spellings() {
       {"subject", {"subjectid", "subject1", "identity", "person"}},
       {"subject2", {"subjectid2", "identity2", "person2"}},
       {"role", {}},
-      {"live", {}},
+      {"live", {"livepath", "probe"}},
+      {"live_subject", {"livesubject"}},
       {"tool", {"morphtool"}},
       {"dataset", {}},
       {"population", {}},
@@ -168,12 +169,15 @@ Row make_trial(Attributes attributes, std::string_view place) {
   return row;
 }
 
-Rows share_trials(std::vector<Row> rows) {
+void settle_trials(std::vector<Row>& rows) {
   check_subjects(rows);
   for (const char* column : {"dataset", "tool", "population", "gender", "ethnicity"}) {
     settle_spelling(rows, column);
   }
-  return share_rows(std::move(rows));
+}
+
+std::string subjects_text(const Row& row) {
+  return fmt::to_string(fmt::join(row.people | std::views::transform(&Person::subject), " + "));
 }
 
 std::string folded(std::string_view text) {

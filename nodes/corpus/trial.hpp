@@ -11,6 +11,8 @@ namespace morphflow {
 
 inline bool is_morph(const Row& row) { return row["label"] == "morph"; }
 inline bool is_live(const Row& row) { return row["role"] == "live"; }
+// Whether its parents are a document and a trusted photo.
+inline bool is_pair(const Row& row) { return row.parents.size() == 2 && !row["live"].empty(); }
 // Whether it shows a face that the program drew, or was made from such faces.
 inline bool is_drawn(const Row& row) { return row["population"].starts_with("drawn-"); }
 
@@ -27,9 +29,12 @@ void check_distinct(const std::vector<std::string>& names, std::string_view plac
 // A row with its people, and with the label, role and split in their standard spellings. Throws InputError.
 Row make_trial(Attributes attributes, std::string_view place);
 
-// The rows of one source, with each dataset, tool, population, gender and ethnicity spelt in one way. Throws InputError
-// if two ids may be one person who was written in two ways, as 007 and 7.
-Rows share_trials(std::vector<Row> rows);
+// Spells each dataset, tool, population, gender and ethnicity of one source in one way. Throws InputError if two ids
+// may be one person who was written in two ways, as 007 and 7.
+void settle_trials(std::vector<Row>& rows);
+
+// "007", or "007 + 012"
+std::string subjects_text(const Row& row);
 
 // What is left of a text without letter case, Unicode's other forms of a letter, and a final full stop.
 std::string folded(std::string_view text);

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "nodes/corpus/listing.hpp"
 #include "nodes/corpus/people.hpp"
 #include "nodes/corpus/trial.hpp"
 
@@ -56,6 +57,27 @@ std::vector<Group> groups_within(const Rows& rows, const std::string& column) {
   return groups;
 }
 
+std::vector<Group> test_sets(const Rows& rows) {
+  std::vector<Group> sets = group_by(rows, "dataset");
+  const std::size_t datasets = sets.size();
+  Group were_split{.value = "union", .members = {}};
+  std::size_t split_datasets = 0;
+  for (const Group& dataset : sets) {
+    if (!has_given_side(*rows[dataset.members.front()])) {
+      std::ranges::copy(dataset.members, std::back_inserter(were_split.members));
+      ++split_datasets;
+    }
+  }
+  if (split_datasets > 1 && split_datasets < datasets) {
+    sets.push_back(std::move(were_split));
+  }
+  if (datasets != 1) {
+    Group& all = sets.emplace_back(pooled, std::vector<std::size_t>(rows.size()));
+    std::iota(all.members.begin(), all.members.end(), 0);
+  }
+  return sets;
+}
+
 GroupResult assess_group(Attributes group, const std::vector<Trial>& trials) {
   ErrorRates rates = error_rates(trials);
   rates.curve = thinned(rates.curve);
@@ -87,13 +109,8 @@ std::vector<Trial> trials_of(const Rows& rows, const std::vector<float>& scores)
 std::vector<GroupResult> assess(const Rows& rows, const std::vector<float>& scores,
                                 const std::vector<std::string>& per) {
   const std::vector<Trial> all_trials = trials_of(rows, scores);
-  std::vector<Group> datasets = group_by(rows, "dataset");
-  if (datasets.size() != 1) {
-    Group& all = datasets.emplace_back(pooled, std::vector<std::size_t>(rows.size()));
-    std::iota(all.members.begin(), all.members.end(), 0);
-  }
   std::vector<GroupResult> results;
-  for (const auto& [dataset, members] : datasets) {
+  for (const auto& [dataset, members] : test_sets(rows)) {
     const std::vector<Trial> trials = select(all_trials, members);
     Attributes whole{{"dataset", dataset}, {"tool", pooled}};
     std::ranges::for_each(

@@ -26,7 +26,8 @@ struct Assessment {
   std::vector<GroupResult> groups{};
 };
 
-// Rates for each dataset, and for all together if there are several; within each of those, pooled and for every value
+// Rates for each dataset; for the `union` of those that were split, if others are tested whole; and for all together
+// if there are several. Within each of those, pooled and for every value
 // of every column in `per`.
 std::vector<GroupResult> assess(const Rows& rows, const std::vector<float>& scores,
                                 const std::vector<std::string>& per);

@@ -1,31 +1,25 @@
 #include "nodes/face/eye_finder.hpp"
 
-#include "engine/data/files.hpp"
 #include "nodes/corpus/assets.hpp"
+#include "nodes/face/mtcnn.hpp"
 #include "nodes/face/yunet.hpp"
 #include "nodes/image/image.hpp"
 
 namespace morphflow {
-namespace {
-
-const Asset::File& yunet_file() { return std::ranges::find(asset_catalogue(), "yunet", &Asset::name)->files.front(); }
-
-}  // namespace
 
 void EyeFinder::depend(Dependencies& dependencies) const {
-  if (detector_ == Detector::landmarks) {
+  if (detector_ == "landmarks") {
     dependencies.reads.files.insert("landmarks");
-    return;
+  } else {
+    dependencies.facts[detector_] = model_fingerprint(detector_);
   }
-  const std::filesystem::path model = asset_file("yunet", yunet_file().path);
-  if (sha256_of(read_file(model, RowFile::max_bytes)) != yunet_file().sha256) {
-    throw InputError("{} is damaged; get it again with `morphflow fetch yunet`", model.string());
-  }
-  dependencies.facts["yunet"] = yunet_file().sha256;
 }
 
 void EyeFinder::check() const {
-  if (detector_ != Detector::landmarks) {
+  if (smallest_face_ > 0 && smallest_face_ < Mtcnn::window) {
+    throw InputError("MTCNN sees no face under {} pixels", Mtcnn::window).at("smallest_face");
+  }
+  if (detector_ != "landmarks") {
     return;
   }
   if (in_.layout.marks.contains(moved_mark)) {
@@ -37,14 +31,16 @@ void EyeFinder::check() const {
 }
 
 void EyeFinder::prepare() {
-  if (detector_ == Detector::yunet) {
-    yunet_ = std::make_shared<const Yunet>(asset_file("yunet", yunet_file().path));
+  if (detector_ == "yunet") {
+    network_ = std::make_shared<const Yunet>(read_model("yunet").front());
+  } else if (detector_ == "mtcnn") {
+    network_ = std::make_shared<const Mtcnn>(read_model("mtcnn"), smallest_face_);
   }
 }
 
 Tensor EyeFinder::find_eyes(const Sample& sample) const {
   const cv::Mat photo = as_mat(sample[in_]);
-  const Eyes eyes = detector_ == Detector::yunet ? yunet_->find_eyes(photo) : eyes_of(landmarks_of(*sample.row));
+  const Eyes eyes = network_ ? network_->find_eyes(photo) : eyes_of(landmarks_of(*sample.row));
   if (std::ranges::none_of(eyes,
                            [&](cv::Point2d eye) { return cv::Rect2d({}, cv::Size2d(photo.size())).contains(eye); })) {
     throw BadRow("its eyes lie outside the photo");

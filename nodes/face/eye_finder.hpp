@@ -9,7 +9,7 @@
 
 namespace morphflow {
 
-class Yunet;
+class FaceDetector;
 
 // What the nodes that need a photo's eyes have in common.
 class EyeFinder : public MapNode {
@@ -19,12 +19,15 @@ class EyeFinder : public MapNode {
   void prepare() override;
 
  protected:
-  enum class Detector : std::uint8_t { yunet, landmarks };
-
   template <class N>
   static void declare_detector(Declaration<N>& node) {
-    node.choice("detector", &EyeFinder::detector_, {{"yunet", Detector::yunet}, {"landmarks", Detector::landmarks}},
-                "The YuNet network, which takes the largest face, or the manifest's landmark files.");
+    node.param("detector", &EyeFinder::detector_, "A network, which takes the largest face, or the landmark files.")
+        .one_of({"yunet", "mtcnn", "landmarks"})
+        .or_default("yunet");
+    node.param("smallest_face", &EyeFinder::smallest_face_,
+               "For mtcnn, in pixels. With 0 it looks for a portrait's face first, and then for smaller ones.")
+        .between(0, 10000)
+        .or_default(0);
     node.uses_library("OpenCV", CV_VERSION);
   }
 
@@ -34,8 +37,9 @@ class EyeFinder : public MapNode {
   Input in_;
 
  private:
-  Detector detector_ = Detector::yunet;
-  std::shared_ptr<const Yunet> yunet_;
+  std::string detector_;
+  int smallest_face_ = 0;
+  std::shared_ptr<const FaceDetector> network_;
 };
 
 }  // namespace morphflow

@@ -2,36 +2,19 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "engine/data/errors.hpp"
-#include "engine/data/files.hpp"
-
 namespace morphflow {
 namespace {
 
 constexpr float min_confidence = 0.7F;
-constexpr int min_photo_side = 32;
 // A portrait's face is found at the first of these sizes, and one in a wider scene at the second.
 constexpr int portrait_side = 224;
 constexpr int scene_side = 640;
 // A face that the network saw smaller than this is looked at again from closer, for the sake of its eyes.
 constexpr double min_seen_width = 40;
 
-cv::Rect square_around(cv::Rect2d box, double growth) {
-  const double side = growth * std::max(box.width, box.height);
-  return cv::Rect2d(box.x + (box.width - side) / 2, box.y + (box.height - side) / 2, side, side);
-}
-
 }  // namespace
 
-Yunet::Yunet(const std::filesystem::path& model) {
-  const std::string bytes = read_file(model, RowFile::max_bytes);
-  model_.assign(bytes.begin(), bytes.end());
-}
-
-Eyes Yunet::find_eyes(const cv::Mat& photo) const {
-  if (std::min(photo.cols, photo.rows) < min_photo_side) {
-    throw BadRow("{} x {} pixels is too small to hold a face", photo.cols, photo.rows);
-  }
+std::optional<Eyes> Yunet::search(const cv::Mat& photo) const {
   const cv::Rect whole({}, photo.size());
   std::optional<Face> face = largest_face(photo, whole, portrait_side);
   if (!face) {
@@ -42,7 +25,7 @@ Eyes Yunet::find_eyes(const cv::Mat& photo) const {
     face = largest_face(photo, whole, scene_side);
   }
   if (!face) {
-    throw BadRow("no face was found");
+    return std::nullopt;
   }
   if (face->box.width * face->zoom < min_seen_width) {
     const auto closer = largest_face(photo, square_around(face->box, 2.5), portrait_side);

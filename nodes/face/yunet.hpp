@@ -1,23 +1,19 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <vector>
 
 #include <opencv2/objdetect/face.hpp>
 #include <tbb/concurrent_queue.h>
 
-#include "nodes/face/landmarks.hpp"
+#include "nodes/face/face_detector.hpp"
 
 namespace morphflow {
 
-// Finds faces with the YuNet network. It is thread-safe.
-class Yunet {
+class Yunet final : public FaceDetector {
  public:
-  explicit Yunet(const std::filesystem::path& model);
-
-  // The eyes of the largest face in a grey or RGB photo. Throws BadRow if there is none.
-  [[nodiscard]] Eyes find_eyes(const cv::Mat& photo) const;
+  // The bytes of its ONNX file.
+  explicit Yunet(std::string_view model) : model_(model.begin(), model.end()) {}
 
  private:
   struct Face {
@@ -27,6 +23,7 @@ class Yunet {
     double zoom;
   };
 
+  [[nodiscard]] std::optional<Eyes> search(const cv::Mat& photo) const override;
   // Looks at `view`, which may reach past the photo, shrunk to `side` pixels.
   [[nodiscard]] std::optional<Face> largest_face(const cv::Mat& photo, cv::Rect view, int side) const;
 

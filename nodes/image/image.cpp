@@ -1,5 +1,7 @@
 #include "nodes/image/image.hpp"
 
+#include <opencv2/core.hpp>
+
 namespace morphflow {
 
 Layout image_layout(std::size_t height, std::size_t width, std::size_t channels) {
@@ -31,6 +33,26 @@ Tensor to_tensor(const cv::Mat& image) {
   Tensor tensor = blank_image(image.size(), image.channels());
   image.copyTo(as_mat(tensor));
   return tensor;
+}
+
+Tensor planes_of(const Tensor& picture) {
+  const cv::Mat image = as_mat(picture);
+  Tensor planes = Tensor::of<float>({picture.shape()[2], picture.shape()[0], picture.shape()[1]});
+  for (int channel = 0; channel < image.channels(); ++channel) {
+    cv::Mat plane;
+    cv::extractChannel(image, plane, channel);
+    plane.convertTo(cv::Mat(image.size(), CV_32F, &planes.values<float>()[channel * image.total()]), CV_32F);
+  }
+  return planes;
+}
+
+Layout channel_planes(std::size_t channels, std::size_t height, std::size_t width) {
+  const Layout planes{.shape = {channels, height, width}};
+  std::vector<Entry> names;
+  for (std::size_t channel = 0; channel < channels; ++channel) {
+    names.push_back({channels == 1 ? "grey" : std::string(1, "RGB"[channel])});
+  }
+  return planes.with_entries(std::move(names));
 }
 
 }  // namespace morphflow

@@ -26,4 +26,9 @@ Tensor blank_image(cv::Size size, int channels);
 
 Tensor to_tensor(const cv::Mat& image);
 
+// An image's channels as a tensor of the kind `planes`.
+Tensor planes_of(const Tensor& picture);
+// Planes that are named grey, or R, G and B.
+Layout channel_planes(std::size_t channels, std::size_t height, std::size_t width);
+
 }  // namespace morphflow

@@ -3,6 +3,7 @@
 #include "nodes/image/image.hpp"
 #include "nodes/kinds.hpp"
 #include "nodes/report/face_maps.hpp"
+#include "nodes/report/figure.hpp"
 
 namespace morphflow {
 namespace {
@@ -30,15 +31,15 @@ class FeatureMap final : public OutputNode {
     const cv::Mat face = as_mat(face_.value->arrays.at("picture"));
     Picture picture;
     if (is_heat_) {
-      picture = {.heading = "Heat maps",
-                 .caption = "Each feature's score for telling morphs from bona fide photos, on the mean face."};
       draw_heat(face, ranking, picture);
+      writer.publish(Figure::of(std::move(picture), "Heat maps",
+                                "Each feature's score for telling morphs from bona fide photos, on the mean face."));
     } else {
-      picture = {.heading = "Chosen features",
-                 .caption = "Where they lie on the mean face, by rank. A stroke is one orientation of a HOG cell."};
       draw_tiers(face, ranking, ranking_.layout.entries ? *ranking_.layout.entries : std::vector<Entry>(), picture);
+      writer.publish(
+          Figure::of(std::move(picture), "Chosen features",
+                     "Where they lie on the mean face, by rank. A stroke is one orientation of a HOG cell."));
     }
-    writer.publish(std::move(picture));
   }
 
  private:

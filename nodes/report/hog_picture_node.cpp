@@ -7,6 +7,7 @@
 #include "nodes/image/image.hpp"
 #include "nodes/kinds.hpp"
 #include "nodes/report/face_maps.hpp"
+#include "nodes/report/figure.hpp"
 #include "nodes/selection/normals.hpp"
 
 namespace morphflow {
@@ -47,14 +48,14 @@ class HogPicture final : public OutputNode {
     }
     const InverseHog inverse(*hog_.layout.entries, features.data, faces.data);
     const auto show = [&](const std::string& title, std::span<const float> values) {
-      Picture glyphs{.heading = "What HOG keeps",
-                     .caption = "The features as glyphs, and the picture that a regression reads back from them.",
-                     .title = title};
-      Picture inverted{.heading = glyphs.heading, .title = title + ", inverted"};
+      Picture glyphs{.title = title};
+      Picture inverted{.title = title + ", inverted"};
       draw_glyphs(size_of(faces_.layout), *hog_.layout.entries, values, glyphs);
       cv::cvtColor(inverse.picture_of(values), inverted.pixels, cv::COLOR_GRAY2RGB);
-      writer.publish(std::move(glyphs));
-      writer.publish(std::move(inverted));
+      for (const Picture& picture : {glyphs, inverted}) {
+        writer.publish(Figure::of(picture, "What HOG keeps",
+                                  "The features as glyphs, and the picture that a regression reads back from them."));
+      }
     };
     for (const auto& [label, members] : group_by(features.rows, "label")) {
       const std::vector<double> mean = fit_normals(features.data, members).means;

@@ -8,12 +8,8 @@
 
 namespace morphflow {
 
-// A figure made of pixels. An output publishes one to have it in the report.
+// A drawing made of pixels.
 struct Picture {
-  // Pictures with the same heading make one section, under the first one's caption.
-  std::string heading{};
-  std::string caption{};
-  // The report adds the coordinates of the output.
   std::string title{};
   std::string caveat{};
   cv::Mat3b pixels{};

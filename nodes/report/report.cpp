@@ -28,13 +28,14 @@ std::vector<Section> sections_of(const Results& results) {
   std::vector sections{matrix_section(results), count_section(results)};
   std::ranges::move(det_sections(results), std::back_inserter(sections));
   sections.push_back(kld_section(results));
-  for (const Picture& picture : results.pictures) {
-    if (std::ranges::count(sections, picture.heading, &Section::title) == 0) {
-      std::string name = folded(picture.heading);
+  sections.push_back(training_section(results));
+  for (const Figure& figure : results.figures) {
+    if (std::ranges::count(sections, figure.heading, &Section::title) == 0) {
+      std::string name = folded(figure.heading);
       std::ranges::replace(name, ' ', '-');
-      sections.push_back({.name = name, .title = picture.heading, .caption = picture.caption});
+      sections.push_back({.name = name, .title = figure.heading, .caption = figure.caption});
     }
-    std::ranges::find(sections, picture.heading, &Section::title)->add(picture, results);
+    std::ranges::find(sections, figure.heading, &Section::title)->add(figure, results);
   }
   return sections;
 }

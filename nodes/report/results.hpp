@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "nodes/evaluation/assessment.hpp"
-#include "nodes/report/picture.hpp"
+#include "nodes/report/figure.hpp"
 #include "nodes/tables/csv.hpp"
 
 namespace morphflow {
@@ -26,7 +26,7 @@ struct Experiment {
   bool is_candidate = false;
 };
 
-// A ranking that a run fitted or found in the cache.
+// A value that a run fitted or found in the cache.
 struct NamedValue {
   std::string label;
   std::shared_ptr<const Value> value;
@@ -46,7 +46,8 @@ struct Results {
   std::string title{};
   std::vector<Experiment> experiments{};
   std::vector<NamedValue> rankings{};
-  std::vector<Picture> pictures{};
+  std::vector<NamedValue> networks{};
+  std::vector<Figure> figures{};
   std::vector<std::string> notes{};
   // path, node, reason
   TextTable failures{};

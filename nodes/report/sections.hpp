@@ -20,11 +20,11 @@ struct Section {
   // The figures that did not fit.
   std::size_t left_out = 0;
 
-  template <class Figure>
-  void add(Figure figure, const Results& results) {
-    figure.caveat = results.from_drawn_faces ? "From drawn faces" : "";
+  template <class Drawing>
+  void add(Drawing drawing, const Results& results) {
+    drawing.caveat = results.from_drawn_faces ? "From drawn faces" : "";
     if (figures.size() < max_figures) {
-      figures.push_back(figure.svg());
+      figures.push_back(drawing.svg());
     } else {
       ++left_out;
     }
@@ -35,5 +35,6 @@ Section matrix_section(const Results& results);
 Section count_section(const Results& results);
 std::vector<Section> det_sections(const Results& results);
 Section kld_section(const Results& results);
+Section training_section(const Results& results);
 
 }  // namespace morphflow

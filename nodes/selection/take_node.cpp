@@ -3,6 +3,7 @@
 #include "engine/data/value.hpp"
 #include "nodes/selection/ranking.hpp"
 #include "nodes/selection/supervised.hpp"
+#include "nodes/wavelet/packets.hpp"
 
 namespace morphflow {
 namespace {
@@ -10,8 +11,10 @@ namespace {
 class Take final : public MapNode {
  public:
   static void declare(Declaration<Take>& node) {
-    node.describe("Keeps the best features or bands of a ranking, best first.",
-                  "best: {type: take, in: entropy, ranking: ranking, count: 22}");
+    node.describe(
+        "Keeps the best features or bands of a ranking, best first. Of colour bands, a ranking of grey ones keeps the "
+        "same for each colour.",
+        "best: {type: take, in: entropy, ranking: ranking, count: 22}");
     node.input("in", &Take::in_, {kinds::features, kinds::planes},
                "What was ranked, or the bands whose entropies were.");
     node.input("ranking", &Take::ranking_, {kinds::ranking}, "Their order. Without it, the first are kept.").optional();
@@ -23,8 +26,10 @@ class Take final : public MapNode {
     if (!ranking_.connected) {
       return;
     }
-    expect_same_features(in_.layout, ranking_.layout, "ranking");
-    if (const std::size_t listed = Ranking::count_in(ranking_.layout); listed < kept()) {
+    if (colours() == 1) {
+      expect_same_features(in_.layout, ranking_.layout, "ranking");
+    }
+    if (const std::size_t listed = Ranking::count_in(ranking_.layout); listed < kept() / colours()) {
       throw InputError("the ranking lists only {} features; raise its `count`", listed).at("count");
     }
   }
@@ -38,9 +43,7 @@ class Take final : public MapNode {
     std::vector<Entry> entries;
     for (const std::int32_t feature : order()) {
       entries.push_back(in_.layout.entries->at(feature));
-      if (ranking_.connected &&
-          entries.back().name !=
-              ranking_.value->details.at("names").at(entries.size() - 1).get_ref<const std::string&>()) {
+      if (ranking_.connected && !is_ranked_at(entries.back().name, (entries.size() - 1) % (kept() / colours()))) {
         throw RunError("`take` was given a ranking of other features than its input's");
       }
     }
@@ -52,9 +55,9 @@ class Take final : public MapNode {
   [[nodiscard]] Tensor map(const Sample& sample) const override {
     const Tensor& all = sample[in_];
     Shape shape = all.shape();
-    shape[0] = kept();
+    shape[0] = order_.size();
     Tensor best = Tensor::of<float>(shape);
-    const std::size_t length = best.size() / kept();
+    const std::size_t length = best.size() / order_.size();
     const float* from = all.values<float>().data();
     float* to = best.values<float>().data();
     for (const std::int32_t feature : order_) {
@@ -64,14 +67,29 @@ class Take final : public MapNode {
   }
 
  private:
-  [[nodiscard]] std::size_t kept() const { return std::min(count_, in_.layout.shape[0]); }
+  // 3 for colour bands under a ranking of grey ones.
+  [[nodiscard]] std::size_t colours() const {
+    const Layout& all = in_.layout;
+    const bool has_colours = all.entries && all.entries->front().name.starts_with(colour_prefixes.front());
+    return has_colours && ranking_.connected && all.shape[0] == 3 * ranking_.layout.shape[0] ? 3 : 1;
+  }
+
+  [[nodiscard]] std::size_t kept() const { return std::min(count_ * colours(), in_.layout.shape[0]); }
+
+  [[nodiscard]] bool is_ranked_at(std::string_view name, std::size_t rank) const {
+    name.remove_prefix(colours() == 1 ? 0 : colour_prefixes.front().size());
+    return name == ranking_.value->details.at("names").at(rank).get_ref<const std::string&>();
+  }
 
   [[nodiscard]] std::vector<std::int32_t> order() const {
     std::vector<std::int32_t> order(kept());
-    if (ranking_.connected) {
-      std::ranges::copy(ranking_.value->arrays.at("order").values<std::int32_t>().first(kept()), order.begin());
-    } else {
+    if (!ranking_.connected) {
       std::iota(order.begin(), order.end(), 0);
+      return order;
+    }
+    const auto ranked = ranking_.value->arrays.at("order").values<std::int32_t>().first(kept() / colours());
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      order[i] = ranked[i % ranked.size()] + static_cast<std::int32_t>(i / ranked.size() * ranking_.layout.shape[0]);
     }
     return order;
   }

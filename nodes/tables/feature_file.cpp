@@ -1,50 +1,15 @@
 #include "nodes/tables/feature_file.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "engine/data/errors.hpp"
 #include "nodes/corpus/trial.hpp"
 #include "nodes/tables/csv.hpp"
 #include "nodes/tables/hdf5_table.hpp"
+#include "nodes/tables/numbers.hpp"
 
 namespace morphflow {
 namespace {
-
-// Reads the numbers of one file, which may have decimal points or decimal commas.
-class NumberReader {
- public:
-  std::optional<float> read(std::string text) {
-    if (text.empty() || text == "NA") {
-      return NAN;
-    }
-    if (const std::size_t comma = text.find(','); comma != std::string::npos) {
-      const bool could_be_thousands = text.size() - comma == 4 && comma <= 4 && text.find_first_of("123456789") < comma;
-      (could_be_thousands ? doubtful_comma_ : decimal_comma_) = text;
-      text[comma] = '.';
-    } else if (text.find('.') != std::string::npos) {
-      decimal_point_ = true;
-    }
-    double number = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, number);
-    return error == std::errc() && stop == end ? std::optional(static_cast<float>(number)) : std::nullopt;
-  }
-
-  void check_marks(const std::filesystem::path& path) const {
-    const std::string& example = doubtful_comma_.empty() ? decimal_comma_ : doubtful_comma_;
-    if (!example.empty() && (decimal_point_ || decimal_comma_.empty())) {
-      throw InputError("{}: the comma in '{}' may mark decimals or thousands; write numbers as 1234.5", path.string(),
-                       example);
-    }
-  }
-
- private:
-  bool decimal_point_ = false;
-  std::string decimal_comma_;
-  std::string doubtful_comma_;
-};
 
 FeatureFile read_csv(const std::filesystem::path& path) {
   const auto is_header = [](const Fields& fields) {
@@ -75,7 +40,7 @@ FeatureFile read_csv(const std::filesystem::path& path) {
         if (!number) {
           throw InputError("{}: '{}' under '{}' is not a number", csv.place(), fields[i], csv.header()[i]);
         }
-        values.push_back(*number);
+        values.push_back(static_cast<float>(*number));
       }
     }
     file.rows.push_back(make_trial(std::move(attributes), csv.place()));

@@ -48,7 +48,8 @@ class FeatureTable final : public RowsNode, public MapNode {
       }
       row.origin = std::make_shared<const TableLine>(file.data, i);
     }
-    return {{.rows = share_trials(std::move(file.rows))}};
+    settle_trials(file.rows);
+    return {{.rows = share_rows(std::move(file.rows))}};
   }
 
   void depend(Dependencies& dependencies) const override { dependencies.facts["names"] = layout_.names_digest().hex(); }

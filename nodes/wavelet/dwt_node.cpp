@@ -1,7 +1,5 @@
 #include <ranges>
 
-#include <opencv2/core.hpp>
-
 #include "engine/graph/declaration.hpp"
 #include "nodes/image/image.hpp"
 #include "nodes/kinds.hpp"
@@ -23,7 +21,7 @@ class Dwt final : public MapNode {
     const auto families = std::views::keys(wavelet_families());
     node.input("in", &Dwt::in_, {kinds::image}, "Faces.");
     node.param("wavelet", &Dwt::wavelet_, "The family.").one_of({families.begin(), families.end()}).or_default("haar");
-    node.param("levels", &Dwt::levels_, "The depth of the tree.").between(1, 5).or_default(3);
+    node.param("levels", &Dwt::levels_, "The depth of the tree.").between(1, max_levels).or_default(3);
     node.gives(kinds::planes);
     node.not_cached();
   }
@@ -31,12 +29,9 @@ class Dwt final : public MapNode {
   [[nodiscard]] Layout layout() const override {
     const Shape& image = in_.layout.shape;
     std::vector<Entry> bands;
-    for (const std::string& colour : image[2] == 1 ? Texts{""} : Texts{"R:", "G:", "B:"}) {
-      for (const std::string& name : band_names(levels_)) {
-        bands.push_back({colour + name});
-      }
-    }
-    const Layout planes{.shape = {bands.size(), image[0], image[1]}};
+    std::ranges::transform(band_names(levels_, image[2]), std::back_inserter(bands),
+                           [](const std::string& name) { return Entry{name}; });
+    const Layout planes{.shape = {bands.size(), image[0], image[1]}, .marks = {wavelet_mark(wavelet_, levels_)}};
     return planes.with_entries(std::move(bands));
   }
 
@@ -46,11 +41,9 @@ class Dwt final : public MapNode {
     const Shape& image = sample[in_].shape();
     Tensor bands = Tensor::of<float>({band_count_ * image[2], image[0], image[1]});
     const std::size_t per_channel = bands.size() / image[2];
+    const Tensor planes = planes_of(sample[in_]);
     for (std::size_t channel = 0; channel < image[2]; ++channel) {
-      cv::Mat plane;
-      cv::extractChannel(as_mat(sample[in_]), plane, static_cast<int>(channel));
-      plane.convertTo(plane, CV_32F);
-      wavelet_packets({plane.ptr<float>(), plane.total()}, image[1], wavelet_families().at(wavelet_), levels_,
+      wavelet_packets(planes.slice<float>(channel), image[1], wavelet_families().at(wavelet_), levels_,
                       bands.values<float>().subspan(channel * per_channel, per_channel));
     }
     return bands;

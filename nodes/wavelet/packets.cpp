@@ -139,7 +139,7 @@ float* descend(std::span<const float> plane, std::size_t width, const Wavelet& w
 
 }  // namespace
 
-std::vector<std::string> band_names(int levels) {
+std::vector<std::string> band_names(int levels, std::size_t channels) {
   std::vector<std::string> names(quarter_names.begin() + 1, quarter_names.end());
   for (int level = 1; level < levels; ++level) {
     for (const std::string& parent : std::exchange(names, {})) {
@@ -148,7 +148,14 @@ std::vector<std::string> band_names(int levels) {
       }
     }
   }
-  return names;
+  if (channels == 1) {
+    return names;
+  }
+  std::vector<std::string> coloured;
+  for (const std::string_view colour : colour_prefixes) {
+    std::ranges::for_each(names, [&](const std::string& name) { coloured.push_back(std::string(colour) + name); });
+  }
+  return coloured;
 }
 
 void wavelet_packets(std::span<const float> image, std::size_t width, const Wavelet& wavelet, int levels,

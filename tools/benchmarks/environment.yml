@@ -2,6 +2,7 @@
 name: morphflow-peers
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - python=3.13
   - numpy=2
@@ -14,3 +15,18 @@ dependencies:
   - r-praznik
   - r-ranger
   - time
+  - pytorch=2.10=cpu_mkl*
+  - torchvision
+  - safetensors
+  - onnx
+  - tqdm
+  - requests
+  - matplotlib-base
+  - numba
+  - scipy
+  - setuptools=80
+  - pip
+  - pip:
+      - facenet-pytorch==2.5.3
+      - pyeer==0.5.6
+      - bob.measure==6.1.1

@@ -1,4 +1,4 @@
-"""Times morphflow beside its peers, and checks that they agree. It needs london and yunet in $MORPHFLOW_ASSETS."""
+"""Times morphflow beside its peers, and checks that they agree. It needs fetched sets in $MORPHFLOW_ASSETS."""
 
 import argparse
 import os
@@ -8,9 +8,10 @@ from pathlib import Path
 from features import features
 from harness import Bench, assets
 from main_job import main_job
+from networks import mtcnn, siamese
 from tables import classifiers, selection
 
-BENCHMARKS = {"main_job": main_job, "features": features, "selection": selection, "classifiers": classifiers}
+BENCHMARKS = {"main_job": main_job, "features": features, "selection": selection, "classifiers": classifiers, "mtcnn": mtcnn, "siamese": siamese}
 
 
 def main() -> None:
@@ -21,7 +22,7 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     if "MORPHFLOW_ASSETS" not in os.environ:
-        parser.error("set MORPHFLOW_ASSETS to the folder that `morphflow fetch london yunet` fills")
+        parser.error("set MORPHFLOW_ASSETS to the folder that `morphflow fetch london canada yunet mtcnn` fills")
     os.environ["MORPHFLOW_ASSETS"] = str(assets().resolve())
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), (arguments.baseline or assets().parent / "peers/handcrafted.py").resolve())

@@ -6,4 +6,6 @@ add_executable(morphflow
   run_record.cpp terminal.cpp)
 target_link_libraries(morphflow
   PRIVATE morphflow_fetch morphflow_nodes morphflow_run CLI11::CLI11 hdf5-shared PkgConfig::openblas)
+add_dependencies(morphflow morphflow_torch)
+set_target_properties(morphflow PROPERTIES BUILD_RPATH "$ORIGIN/../lib")
 target_compile_definitions(morphflow PRIVATE MORPHFLOW_VERSION="${PROJECT_VERSION}")

@@ -28,6 +28,8 @@ void prepare_process() {
   // Each photo's buffers are then reused for the next, and not handed back to the system and faulted in again.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  // A training's batches come in a dozen sizes, whose kernels are more than oneDNN and LibTorch keep by default.
+  setenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16384", 0);
   // A large cache has more packs than the usual limit of 1,024 open files.
   rlimit files{};
   if (getrlimit(RLIMIT_NOFILE, &files) == 0) {

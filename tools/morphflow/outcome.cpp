@@ -24,11 +24,12 @@ constexpr std::size_t max_failed_count = 3;
 std::string judge_failures(const Rows& rows, const std::vector<FailedRow>& failures) {
   std::unordered_set<const Row*> failed;
   std::ranges::for_each(failures, [&](const FailedRow& failure) { failed.insert(failure.row.get()); });
+  const auto has_failed = [&](const RowPtr& row) { return failed.contains(row.get()); };
   for (const char* column : {"label", "tool", "dataset"}) {
     std::map<std::string, std::pair<std::size_t, std::size_t>> counts;
     for (const RowPtr& row : failed.size() > max_failed_count ? rows : Rows()) {
       auto& [lost, all] = counts[(*row)[column]];
-      lost += failed.count(row.get());
+      lost += has_failed(row) || std::ranges::any_of(row->parents, has_failed) ? 1 : 0;
       ++all;
     }
     for (const auto& [value, count] : counts) {
@@ -94,10 +95,10 @@ void gather_findings(const Plan& plan, Runner& runner, Results& results) {
     if (auto* assessment = std::any_cast<Assessment>(&content)) {
       results.experiments.push_back(experiment_of(*output, std::move(*assessment), runner));
       judges.push_back(output->declared);
-    } else if (auto* picture = std::any_cast<Picture>(&content)) {
+    } else if (auto* figure = std::any_cast<Figure>(&content)) {
       const std::string place = short_text(output->coordinates);
-      picture->title += picture->title.empty() || place.empty() ? place : ", " + place;
-      results.pictures.push_back(std::move(*picture));
+      figure->title += figure->title.empty() || place.empty() ? place : ", " + place;
+      results.figures.push_back(std::move(*figure));
     }
   }
   if (std::set(judges.begin(), judges.end()).size() > 1) {
@@ -107,8 +108,12 @@ void gather_findings(const Plan& plan, Runner& runner, Results& results) {
   }
   link_choices(results.experiments);
   for (const Step& step : plan.steps) {
-    if (step.fit != nullptr && step.fit->spec().fitted_kind() == kinds::ranking) {
+    const auto kind = step.fit != nullptr ? step.fit->spec().fitted_kind() : std::nullopt;
+    if (kind == kinds::ranking) {
       results.rankings.push_back({.label = step.fit->label(), .value = runner.value_of(*step.fit)});
+    } else if (kind == kinds::network) {
+      const auto without_weights = std::make_shared<const Value>(Value{.details = runner.value_of(*step.fit)->details});
+      results.networks.push_back({.label = step.fit->label(), .value = without_weights});
     }
   }
   results.verdict = judge_failures(plan.rows, runner.ledger().failures());

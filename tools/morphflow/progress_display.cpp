@@ -22,10 +22,10 @@ std::string describe(const Reading& now, const Reading& first, Clock::duration e
   std::string text = fmt::format("{}/{} {}", now.done, now.total, now.unit);
   if (now.done > first.done) {
     const double rate = static_cast<double>(now.done - first.done) / std::chrono::duration<double>(elapsed).count();
-    text += fmt::format(", {:.{}f} a second, {} left", rate, rate < 10 ? 1 : 0,
-                        duration_text(static_cast<double>(now.total - now.done) / rate));
+    text += now.remark.empty() ? fmt::format(", {:.{}f} a second", rate, rate < 10 ? 1 : 0) : "";
+    text += fmt::format(", {} left", duration_text(static_cast<double>(now.total - now.done) / rate));
   }
-  return text;
+  return now.remark.empty() ? text : text + ": " + now.remark;
 }
 
 void show(const std::stop_token& stop, const std::function<Reading()>& read) {
@@ -47,7 +47,9 @@ void show(const std::stop_token& stop, const std::function<Reading()>& read) {
     }
     const std::string text = describe(now, first, Clock::now() - start);
     if (draws_bar) {
-      fmt::print(stderr, "\r[{:<{}}] {}\033[K", std::string(bar_width * now.done / now.total, '#'), bar_width, text);
+      // Wrapping is switched off meanwhile, since only the last line could be drawn over.
+      fmt::print(stderr, "\r\033[?7l[{:<{}}] {}\033[K\033[?7h", std::string(bar_width * now.done / now.total, '#'),
+                 bar_width, text);
     } else if (Clock::now() - last_line >= silence) {
       say(text);
       last_line = Clock::now();

@@ -15,6 +15,7 @@ class ProgressDisplay {
     std::string unit;
     std::size_t done;
     std::size_t total;
+    std::string remark{};
   };
 
   // `read` is called from another thread.

@@ -37,8 +37,11 @@ Cache open_cache(const GraphArguments& arguments) {
   return {arguments.cache, [](const std::string& warning) { say("warning: " + warning); }};
 }
 
-// The earliest kind of work that is not done.
+// A long fit, or else the earliest kind of work that is not done.
 ProgressDisplay::Reading read_progress(const Progress& progress) {
+  if (const auto fit = progress.long_fit.load()) {
+    return {.unit = "steps of " + fit->label, .done = fit->done, .total = fit->total, .remark = fit->remark};
+  }
   for (const auto& [unit, count] : {std::pair("photos", &progress.rows), std::pair("fits", &progress.fits),
                                     std::pair("scores", &progress.fitted_rows)}) {
     if (const std::size_t done = count->done; done < count->total) {

@@ -14,10 +14,16 @@ using testing::HasSubstr;
 
 class Manifests : public testing::Test {
  protected:
+  [[nodiscard]] Rows settled() const {
+    std::vector<Row> rows = read_manifest(scratch / "list.csv", "list");
+    settle_trials(rows);
+    return share_rows(std::move(rows));
+  }
+
   std::vector<std::string> read(std::string_view text) {
     scratch.write("list.csv", text);
     std::vector<std::string> rows;
-    for (const RowPtr& row : share_trials(read_manifest(scratch / "list.csv", "list"))) {
+    for (const RowPtr& row : settled()) {
       rows.push_back(fmt::format("{} {} {}+{} {} {}",
                                  row->file("path")->path.lexically_relative(scratch.path()).string(), (*row)["label"],
                                  (*row)["subject"], (*row)["subject2"], (*row)["split"], (*row)["age"]));
@@ -61,7 +67,7 @@ TEST_F(Manifests, WhatIsAmbiguousIsRefusedWithItsCause) {
 
 TEST_F(Manifests, AValueIsOneValueHoweverItIsSpelt) {
   scratch.write("list.csv", "path,tool\na,Caf\u00e9\nb,CAFE\u0301\nc,Caf\u00e9\nd,\uff43af\u00e9.\n");
-  for (const RowPtr& row : share_trials(read_manifest(scratch / "list.csv", "list"))) {
+  for (const RowPtr& row : settled()) {
     EXPECT_EQ((*row)["tool"], "Caf\u00e9");
   }
 }

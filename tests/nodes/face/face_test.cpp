@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <opencv2/imgproc.hpp>
 
+#include "nodes/corpus/assets.hpp"
 #include "nodes/face/drawing.hpp"
 #include "nodes/face/yunet.hpp"
 #include "nodes/image/decode.hpp"
@@ -57,7 +58,7 @@ class RealFaces : public testing::Test {
     if (!has_real_faces()) {
       GTEST_SKIP() << needs_real_faces;
     }
-    yunet = std::make_unique<Yunet>(real_assets() / "yunet/face_detection_yunet_2023mar.onnx");
+    yunet = std::make_unique<Yunet>(read_model("yunet").front());
   }
 
   static Photo load(std::filesystem::path path) {

@@ -1,0 +1,203 @@
+#include "nodes/neural/module/training.hpp"
+
+#include <future>
+
+#include <ATen/core/grad_mode.h>
+#include <ATen/ops/_fused_adam.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/full.h>
+#include <ATen/ops/tensor.h>
+#include <ATen/ops/zeros_like.h>
+
+#include "nodes/neural/module/network.hpp"
+#include "nodes/neural/module/pairs.hpp"
+#include "nodes/neural/module/schedule.hpp"
+
+namespace morphflow::neural {
+namespace {
+
+// PyTorch's defaults.
+constexpr double first_decay = 0.9;
+constexpr double second_decay = 0.999;
+constexpr double adam_epsilon = 1e-8;
+
+constexpr std::size_t validation_batch = 16;
+
+void copy_all(const Tensors& from, const Tensors& to) {
+  const at::NoGradGuard no_gradients;
+  for (const auto& [name, tensor] : to) {
+    tensor.copy_(from.at(name));
+  }
+}
+
+class Training {
+ public:
+  Training(Course course, const Placement& placement, Host& host)
+      : course_(std::move(course)),
+        placement_(placement),
+        host_(host),
+        network_(course_.start, placement.device),
+        schedule_(course_.regimen) {
+    course_.start.weights.clear();
+    for (const auto& [name, tensor] : network_.state()) {
+      saved_["current/" + name] = tensor;
+      saved_["best/" + name] = best_[name] = tensor.detach().clone();
+      if (tensor.requires_grad()) {
+        parameters_.push_back(tensor);
+        saved_["first_moment/" + name] = first_moments_.emplace_back(at::zeros_like(tensor));
+        saved_["second_moment/" + name] = second_moments_.emplace_back(at::zeros_like(tensor));
+      }
+    }
+    if (!course_.checkpoint.empty()) {
+      resume(std::exchange(course_.checkpoint, {}));
+    }
+  }
+
+  Trained run() {
+    while (!schedule_.is_over()) {
+      const auto rate = static_cast<float>(schedule_.rate());
+      const float loss = train_epoch();
+      history_.push_back({.loss = loss, .validation_loss = checked(validation_loss()), .rate = rate});
+      const Schedule::Verdict verdict = schedule_.end_epoch(history_.back().validation_loss);
+      if (verdict == Schedule::Verdict::keep_as_best) {
+        copy_all(network_.state(), best_);
+      } else if (verdict == Schedule::Verdict::go_back_to_best) {
+        copy_all(best_, network_.state());
+      }
+      save();
+    }
+    return {.weights = to_arrays(best_), .history = history_, .hardware = placement_.text()};
+  }
+
+ private:
+  static Arrays to_arrays(const Tensors& tensors) {
+    Arrays arrays;
+    for (const auto& [name, tensor] : tensors) {
+      arrays[name] = to_array(tensor);
+    }
+    return arrays;
+  }
+
+  void save() {
+    std::vector<float> epochs;
+    for (const auto& [loss, validation_loss, rate] : history_) {
+      epochs.insert(epochs.end(), {loss, validation_loss, rate});
+    }
+    Arrays checkpoint = to_arrays(saved_);
+    checkpoint["history"] = to_array(at::tensor(epochs).view({-1, 3}));
+    host_.save(checkpoint);
+  }
+
+  void resume(const Arrays& checkpoint) {
+    Tensors tensors;
+    for (const auto& [name, array] : checkpoint) {
+      tensors[name] = view_of(array);
+    }
+    copy_all(tensors, saved_);
+    const auto epochs = tensors.at("history").accessor<float, 2>();
+    for (std::int64_t i = 0; i < epochs.size(0); ++i) {
+      history_.push_back({.loss = epochs[i][0], .validation_loss = epochs[i][1], .rate = epochs[i][2]});
+      schedule_.end_epoch(history_.back().validation_loss);
+    }
+  }
+
+  // Loads each list of photos, filled up to `least_size`, while `use` works on the one before.
+  template <class Use>
+  void stream(const std::vector<std::span<const std::size_t>>& lists, std::size_t least_size, std::uint64_t draw, const Use& use) {
+    const auto load = [&](std::span<const std::size_t> photos) {
+      Staging staging(course_.start, placement_, std::max(photos.size(), least_size));
+      staging.clear_from(photos.size());
+      host_.load(photos, draw, [&](std::size_t index, Planes planes) { staging.put(index, planes); });
+      return staging;
+    };
+    std::future<Staging> next = std::async(std::launch::async, load, lists.front());
+    for (std::size_t i = 0; i < lists.size(); ++i) {
+      const Staging staging = next.get();
+      if (i + 1 < lists.size()) {
+        next = std::async(std::launch::async, load, lists[i + 1]);
+      }
+      use(i, staging.send());
+    }
+  }
+
+  // All that is random in an epoch follows from the seed and its number, so a resumed training goes on as it would
+  // have.
+  float train_epoch() {
+    const Regimen& regimen = course_.regimen;
+    const std::size_t epoch = history_.size();
+    const at::Generator generator = generator_for(regimen.seed, epoch + 1);
+    const std::vector<Batch> batches = deal_batches(course_.training, regimen.batch, generator);
+    std::vector<std::span<const std::size_t>> lists;
+    std::ranges::transform(batches, std::back_inserter(lists), &Batch::photos);
+    Step step{.done = epoch * batches.size(), .total = regimen.epochs * batches.size(), .history = history_};
+    stream(lists, 0, epoch + 1, [&](std::size_t index, const at::Tensor& photos) {
+      const at::Tensor kept = at::empty({photos.size(0), network_.pooled_length()})
+                                  .bernoulli_(1 - regimen.dropout, generator)
+                                  .div_(1 - regimen.dropout)
+                                  .to(placement_.device);
+      const at::Tensor loss = contrastive_loss(network_.embed(photos, kept), batches[index].pairs, regimen.margin);
+      loss.backward();
+      descend(++step.done);
+      step.loss += (checked(loss.item<float>()) - step.loss) / static_cast<double>(index + 1);
+      host_.report(step);
+    });
+    return static_cast<float>(step.loss);
+  }
+
+  void descend(std::size_t step) {
+    const at::NoGradGuard no_gradients;
+    std::vector<at::Tensor> gradients;
+    gradients.reserve(parameters_.size());
+    for (const at::Tensor& parameter : parameters_) {
+      gradients.push_back(std::exchange(parameter.mutable_grad(), {}));
+    }
+    const std::vector steps(parameters_.size(),
+                            at::full({}, static_cast<double>(step), at::TensorOptions(placement_.device)));
+    at::_fused_adam_(parameters_, gradients, first_moments_, second_moments_, {}, steps, schedule_.rate(), first_decay,
+                     second_decay, 0, adam_epsilon, false, false);
+  }
+
+  float validation_loss() {
+    const at::NoGradGuard no_gradients;
+    const Network frozen = network_.frozen(placement_.type, validation_batch);
+    const Batch all(course_.validation);
+    std::vector<std::span<const std::size_t>> lists;
+    for (std::span rest(all.photos); !rest.empty(); rest = rest.subspan(lists.back().size())) {
+      lists.push_back(rest.first(std::min(rest.size(), validation_batch)));
+    }
+    std::vector<at::Tensor> embeddings;
+    stream(lists, validation_batch, 0, [&](std::size_t, const at::Tensor& photos) { embeddings.push_back(frozen.embed(photos)); });
+    return contrastive_loss(at::cat(embeddings), all.pairs, course_.regimen.margin).item<float>();
+  }
+
+  [[nodiscard]] float checked(float loss) const {
+    if (!std::isfinite(loss)) {
+      throw std::runtime_error("the loss became NaN in epoch " + std::to_string(history_.size() + 1) +
+                               "; lower `rate`, or try `precision: float32`");
+    }
+    return loss;
+  }
+
+  Course course_;
+  Placement placement_;
+  Host& host_;
+  Network network_;
+  Schedule schedule_;
+  std::vector<at::Tensor> parameters_;
+  std::vector<at::Tensor> first_moments_;
+  std::vector<at::Tensor> second_moments_;
+  Tensors best_;
+  // All of the above that a checkpoint holds, by the names that they have there.
+  Tensors saved_;
+  std::vector<Epoch> history_;
+};
+
+}  // namespace
+
+Trained train(Course course, const Placement& placement, Host& host) {
+  placement.occupy();
+  return Training(std::move(course), placement, host).run();
+}
+
+}  // namespace morphflow::neural
