@@ -32,10 +32,13 @@ morphflow_test(nodes_test
     nodes/evaluation/assessment_test.cpp
     nodes/evaluation/error_rates_test.cpp
     nodes/face/face_test.cpp
+    nodes/features/bsif_test.cpp
     nodes/features/features_test.cpp
     nodes/features/inverse_hog_test.cpp
     nodes/image/decode_test.cpp
     nodes/morph/morph_test.cpp
+    nodes/neural/safetensors_test.cpp
+    nodes/pairs/pairing_test.cpp
     nodes/selection/selection_test.cpp
     nodes/tables/tables_test.cpp
     nodes/wavelet/packets_test.cpp
@@ -45,6 +48,7 @@ morphflow_test(program_test
   SOURCES
     program/classifiers_test.cpp
     program/commands_test.cpp
+    program/differential_test.cpp
     program/fetch_test.cpp
     program/main_job_test.cpp
     program/paper_test.cpp

@@ -34,7 +34,15 @@ install_environment() {
 }
 
 use_build_tools() {
-  install_environment "$root/environment.yml" "5 GB"
+  if [[ ${MORPHFLOW_CUDA:-0} == 1 ]]; then
+    mkdir -p "$home"
+    sed 's/cpu_mkl/cuda/' "$root/environment.yml" >"$home/cuda.yml"
+    # A login node has no driver for the installer to find. Any driver for CUDA 12 runs these packages.
+    command -v nvidia-smi >/dev/null || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
+    install_environment "$home/cuda.yml" "12 GB"
+  else
+    install_environment "$root/environment.yml" "5 GB"
+  fi
   export PATH=$prefix/bin:$PATH
   export CCACHE_DIR=$home/ccache CCACHE_BASEDIR=$root
 }

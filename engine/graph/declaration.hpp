@@ -147,12 +147,6 @@ class Declaration {
   // For a column that is cheap or large. A graph can still say `cache: true`.
   void not_cached() { spec_.is_cached = false; }
 
-  // The node is random: it seeds from Sample::seed(), and at draw 0 its input passes through untouched.
-  void augments() {
-    spec_.augments = true;
-    not_cached();
-  }
-
   // For a fit that fills the machine by itself. No two such fits run at once.
   void takes_turns() { spec_.takes_turns = true; }
 

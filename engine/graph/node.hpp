@@ -103,6 +103,8 @@ class BatchMapNode : public virtual Node {
   [[nodiscard]] virtual Layout layout() const = 0;
   // Called once the input values are known, before a series of maps.
   virtual void prepare() {}
+  // Whether it is random: it then seeds from Sample::seed(), and at draw 0 its input passes through untouched.
+  [[nodiscard]] virtual bool augments() const { return false; }
   [[nodiscard]] virtual std::size_t batch_size() const = 0;
   // One tensor per sample. If it throws, the engine tries each sample alone, so a bad row costs only itself.
   [[nodiscard]] virtual std::vector<Tensor> map_batch(std::span<const Sample> samples) const = 0;

@@ -119,7 +119,6 @@ struct NodeSpec {
   Texts outputs{};
   Dependencies dependencies{};
   bool is_cached = true;
-  bool augments = false;
   bool takes_turns = false;
   std::function<std::unique_ptr<Node>()> create{};
   std::function<std::unique_ptr<Node>(const Node&)> copy{};

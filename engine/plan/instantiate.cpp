@@ -224,7 +224,7 @@ const Column& Instantiator::add_column(Work work) {
     const auto& node = dynamic_cast<const BatchMapNode&>(*work.node);
     work.layout = layout_of(node, inputs_of(work));
     column = &plan_.columns.emplace_back(Column{std::move(work)});
-    column->is_random = column->spec().augments;
+    column->is_random = node.augments();
     column->batch_size = node.batch_size();
     for (const Wire& wire : column->wires) {
       if (wire.column != nullptr) {

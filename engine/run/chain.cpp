@@ -101,7 +101,7 @@ void Evaluation::compute(const Link& link, const Rows& rows) {
   std::vector<Sample> samples;
   for (const RowPtr& row : rows) {
     // A node that does not augment is not told the draw, so that it cannot come to depend on it.
-    const bool augments = link.column->spec().augments;
+    const bool augments = link.map->augments();
     Sample sample{.row = row.get(), .draw = augments ? draw_ : 0};
     std::shared_ptr<const Failure> failure;
     for (std::size_t slot = 0; slot < link.inputs.size() && !failure; ++slot) {

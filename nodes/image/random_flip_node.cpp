@@ -16,8 +16,10 @@ class RandomFlip final : public MapNode {
         "flipped: {type: random_flip, in: gray}");
     node.input("in", &RandomFlip::in_, {kinds::image}, "Aligned faces.");
     node.param("seed", &RandomFlip::seed_, "Decides which.").or_default(1);
-    node.augments();
+    node.not_cached();
   }
+
+  [[nodiscard]] bool augments() const override { return true; }
 
   [[nodiscard]] Layout layout() const override { return in_.layout; }
 

@@ -36,8 +36,14 @@ bool is_source_of(const Row& photo, const Row& morph) {
     const auto is_parent = [&](const RowPtr& row) { return std::ranges::count(morph.parents, row) > 0; };
     return std::ranges::any_of(photo.parents, is_parent);
   }
-  return std::filesystem::path(morph.name()).filename().string().find(std::filesystem::path(photo.name()).stem()) !=
-         std::string::npos;
+  const std::string name = std::filesystem::path(morph.name()).filename();
+  const std::string stem = std::filesystem::path(photo.name()).stem();
+  for (std::size_t at = name.find(stem); at != std::string::npos; at = name.find(stem, at + 1)) {
+    if (std::isdigit(static_cast<unsigned char>(name[at + stem.size()])) == 0) {
+      return true;
+    }
+  }
+  return false;
 }
 
 class Pairer {

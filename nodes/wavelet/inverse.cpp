@@ -20,7 +20,8 @@ cv::Mat1f synthesis_filter(const Wavelet& wavelet, bool is_high, int dilation) {
 // Takes the bands of one plane from the front of `bands`.
 cv::Mat1f ascend(std::span<const float>& bands, cv::Size size, const Wavelet& wavelet, int level, int levels) {
   if (level == levels) {
-    return cv::Mat1f(size.height, size.width, const_cast<float*>(std::exchange(bands, bands.subspan(size.area())).data()));
+    return cv::Mat1f(size.height, size.width,
+                     const_cast<float*>(std::exchange(bands, bands.subspan(size.area())).data()));
   }
   const int dilation = 1 << level;
   const int behind = static_cast<int>(wavelet.low.size()) * dilation / 2;

@@ -201,8 +201,10 @@ class Jitter final : public ToyMap {
   static void declare(Declaration<Jitter>& node) {
     node.input("in", &Jitter::in_, {number}, "");
     node.param("seed", &Jitter::seed_, "").or_default(1);
-    node.augments();
+    node.not_cached();
   }
+
+  [[nodiscard]] bool augments() const override { return true; }
 
   [[nodiscard]] Tensor map(const Sample& sample) const override {
     return tensor_of(number_in(sample[in_]) + Random(sample.seed(seed_)).uniform());

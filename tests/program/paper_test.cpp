@@ -20,13 +20,6 @@ class Paper : public Program {
     run(graph, words);
   }
 
-  [[nodiscard]] std::set<std::string> values_of(const std::string& column,
-                                                const std::string& file = "out/metrics.csv") const {
-    std::set<std::string> values;
-    std::ranges::for_each(table(file), [&](const Record& row) { values.insert(row.at(column)); });
-    return values;
-  }
-
   [[nodiscard]] int computed_by(const std::string& node) const { return record()["nodes"][node]["computed"]; }
 };
 

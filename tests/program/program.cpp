@@ -77,6 +77,12 @@ Records Program::table(const std::string& name) const {
   return records;
 }
 
+std::set<std::string> Program::values_of(const std::string& column, const std::string& file) const {
+  std::set<std::string> values;
+  std::ranges::for_each(table(file), [&](const Record& row) { values.insert(row.at(column)); });
+  return values;
+}
+
 void Program::write_table(const std::string& name, const Records& records) const {
   const auto columns = std::views::keys(records.front());
   std::string text = csv_line({columns.begin(), columns.end()});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,8 @@ class Program : public testing::Test {
   void draw_corpus(int people = 20, int seed = 1, const std::string& folder = "corpus");
 
   [[nodiscard]] Records table(const std::string& name) const;
+  [[nodiscard]] std::set<std::string> values_of(const std::string& column,
+                                                const std::string& file = "out/metrics.csv") const;
   void write_table(const std::string& name, const Records& records) const;
   [[nodiscard]] nlohmann::json record() const { return nlohmann::json::parse(scratch.read("out/run.json")); }
   // Summed over the nodes of a type, or over all.

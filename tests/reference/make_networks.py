@@ -1,4 +1,4 @@
-"""Writes facenet.txt from facenet-pytorch with made-up weights, and two tiny ONNX models.
+"""Writes facenet.txt from facenet-pytorch with made-up weights, a safetensors file and two tiny ONNX models.
 
 Run it in the environment of tools/benchmarks/environment.yml.
 """
@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from facenet_pytorch import InceptionResnetV1
 from onnx import TensorProto, helper
+from safetensors.torch import save_file
 
 HERE = Path(__file__).parent
 PAIRS = torch.tensor([[0, 1, 0], [2, 3, 0], [4, 1, 1], [5, 3, 1], [6, 7, 0], [4, 7, 1]])
@@ -38,6 +39,9 @@ def facenet():
     photos = made_up("photos", 8, 3, 160, 160) * made_up("contrast", 8, 3, 1, 1) + made_up("brightness", 8, 3, 1, 1)
     lines = {"embeddings": network.eval()(photos[:2])}
 
+    for name, tensor in state.items():
+        if name.endswith(".bn.bias"):
+            tensor.add_(tensor.sign() * 3)
     embeddings = network.train()(photos)
     distances = (embeddings[PAIRS[:, 0]] - embeddings[PAIRS[:, 1]]).norm(dim=1)
     attack = PAIRS[:, 2]
@@ -65,7 +69,14 @@ def channel_means(name, sides, axes):
     (HERE / f"{name}.onnx").write_bytes(model.SerializeToString())
 
 
+def arrays():
+    values = torch.arange(6).view(2, 3) / 2 - 1
+    tensors = {name: values.to(getattr(torch, name)) for name in ("float16", "bfloat16", "float32", "float64")}
+    save_file(tensors | {"counter": torch.tensor(7)}, HERE / "arrays.safetensors", {"made by": "make_networks.py"})
+
+
 if __name__ == "__main__":
     facenet()
+    arrays()
     channel_means("channels_first", [3, 112, 112], [2, 3])
     channel_means("channels_last", [112, 112, 3], [1, 2])

@@ -47,6 +47,11 @@ def packets(image, family):
     return np.array(bands)
 
 
+def without_ll(image, family):
+    ((low, details),) = pywt.swt2(image.astype(float), family, level=1)
+    return pywt.iswt2([(0 * low, details)], family)
+
+
 def wavelets(random):
     image = random.integers(0, 256, (24, 40))
     places = [(0, 0), (23, 39), (11, 17)]
@@ -58,6 +63,7 @@ def wavelets(random):
         "values": {
             name: rounded([[band[at] for at in places] for band in packets(image, name)], 3) for name in FAMILIES
         },
+        "without_ll": {name: rounded([without_ll(image, name)[at] for at in places], 3) for name in FAMILIES},
         "haar_entropies": rounded(
             [stats.entropy(np.histogram(band.clip(-128, 127), edges)[0], base=2) for band in haar], 7
         ),

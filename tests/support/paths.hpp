@@ -16,10 +16,10 @@ inline std::filesystem::path program_path() { return from_environment("MORPHFLOW
 inline std::filesystem::path real_assets() { return from_environment("MORPHFLOW_ASSETS"); }
 
 inline bool has_real_faces() {
-  return !real_assets().empty() && std::filesystem::exists(real_assets() / "london") &&
-         std::filesystem::exists(real_assets() / "yunet");
+  const auto has = [](const char* name) { return std::filesystem::exists(real_assets() / name); };
+  return !real_assets().empty() && has("london") && has("canada") && has("yunet") && has("mtcnn");
 }
 
-inline constexpr const char* needs_real_faces = "set MORPHFLOW_ASSETS to a folder with london and yunet";
+inline constexpr const char* needs_real_faces = "set MORPHFLOW_ASSETS to a folder with london, canada, yunet and mtcnn";
 
 }  // namespace morphflow::test

@@ -11,7 +11,14 @@ from main_job import main_job
 from networks import mtcnn, siamese
 from tables import classifiers, selection
 
-BENCHMARKS = {"main_job": main_job, "features": features, "selection": selection, "classifiers": classifiers, "mtcnn": mtcnn, "siamese": siamese}
+BENCHMARKS = {
+    "main_job": main_job,
+    "features": features,
+    "selection": selection,
+    "classifiers": classifiers,
+    "mtcnn": mtcnn,
+    "siamese": siamese,
+}
 
 
 def main() -> None:

@@ -23,7 +23,8 @@ bool can_fuse(const at::Tensor& weight) {
 }
 
 at::Tensor packed(const at::Tensor& weight, at::IntArrayRef padding, at::IntArrayRef stride, at::IntArrayRef input) {
-  return call("mkldnn::_reorder_convolution_weight", "", {weight, padding, stride, undilated, one_group, input}).toTensor();
+  return call("mkldnn::_reorder_convolution_weight", "", {weight, padding, stride, undilated, one_group, input})
+      .toTensor();
 }
 
 at::Tensor fused_convolution(const at::Tensor& input, const at::Tensor& packed_weight, const at::Tensor& bias,
@@ -32,12 +33,24 @@ at::Tensor fused_convolution(const at::Tensor& input, const at::Tensor& packed_w
   const c10::List<std::optional<at::Scalar>> no_scalars;
   const char* after = rectifies ? "relu" : "none";
   if (!shortcut.defined()) {
-    return call("mkldnn::_convolution_pointwise", "", {input, packed_weight, bias, padding, stride, undilated, one_group, after, no_scalars, {}})
+    return call("mkldnn::_convolution_pointwise", "",
+                {input, packed_weight, bias, padding, stride, undilated, one_group, after, no_scalars, {}})
         .toTensor();
   }
   return call("mkldnn::_convolution_pointwise_", "binary",
-              {shortcut, input, packed_weight, bias, padding, stride, undilated, one_group, "add", {},
-               rectifies ? after : c10::IValue(), no_scalars, {}})
+              {shortcut,
+               input,
+               packed_weight,
+               bias,
+               padding,
+               stride,
+               undilated,
+               one_group,
+               "add",
+               {},
+               rectifies ? after : c10::IValue(),
+               no_scalars,
+               {}})
       .toTensor();
 }
 

@@ -2,8 +2,8 @@
 
 #include <ATen/core/Tensor.h>
 
-// Convolutions for scoring on a processor, by the oneDNN operators that torch.compile uses there. Their weights are laid
-// out for the kernel once, and what follows a convolution is done while its output is still in registers.
+// Convolutions for scoring on a processor, by the oneDNN operators that torch.compile uses there. Their weights are
+// laid out for the kernel once, and what follows a convolution is done while its output is still in registers.
 namespace morphflow::neural {
 
 bool can_fuse(const at::Tensor& weight);

@@ -94,7 +94,8 @@ class Network::Builder {
     Block& block = add_block(name, branches);
     block.merge = {.weight = parameter(name + ".conv2d.weight", drawn({incoming, channels_, 1, 1}, channels_)),
                    .bias = parameter(name + ".conv2d.bias", drawn({incoming}, channels_)),
-.sides = sides_, .scale = scale};
+                   .sides = sides_,
+                   .scale = scale};
     channels_ = incoming;
     return block;
   }
@@ -120,7 +121,8 @@ class Network::Builder {
                                                              incoming * kernel.height * kernel.width)),
             .norm = norm(name + ".bn", channels_),
             .stride = kernel.stride,
-            .padding = {padded * (kernel.height / 2), padded * (kernel.width / 2)}, .sides = sides};
+            .padding = {padded * (kernel.height / 2), padded * (kernel.width / 2)},
+            .sides = sides};
   }
 
   Norm norm(const std::string& name, std::int64_t channels) {
@@ -198,14 +200,8 @@ at::Tensor Network::normalise(const Norm& norm, const at::Tensor& input) {
   if (!norm.weight.defined()) {
     return input;
   }
-  const auto by_batch = [&](const at::Tensor& values) {
-    return at::batch_norm(values, norm.weight, norm.bias, norm.mean, norm.variance, true, norm_momentum, norm_epsilon, true);
-  };
-  // On a processor, the channels-last kernel adds up all pixels in one float32, which costs large planes a digit.
-  if (input.is_cpu() && input.scalar_type() == at::kFloat && input.dim() == 4 && input.size(2) * input.size(3) > 1000) {
-    return by_batch(input.contiguous()).contiguous(at::MemoryFormat::ChannelsLast);
-  }
-  return by_batch(input);
+  return at::batch_norm(input, norm.weight, norm.bias, norm.mean, norm.variance, true, norm_momentum, norm_epsilon,
+                        true);
 }
 
 at::Tensor Network::convolve(const Layer& layer, const at::Tensor& input, bool rectifies, const at::Tensor& shortcut) {
@@ -216,7 +212,8 @@ at::Tensor Network::convolve(const Layer& layer, const at::Tensor& input, bool r
   const auto ready = [&](const at::Tensor& weights) {
     return weights.defined() ? (layer.scale == 1 ? weights : weights * layer.scale).to(input.scalar_type()) : weights;
   };
-  at::Tensor output = normalise(layer.norm, at::conv2d(input, ready(layer.weight), ready(layer.bias), stride, layer.padding));
+  at::Tensor output =
+      normalise(layer.norm, at::conv2d(input, ready(layer.weight), ready(layer.bias), stride, layer.padding));
   if (shortcut.defined()) {
     output.add_(shortcut);
   }
@@ -253,7 +250,8 @@ void Network::freeze(Layer& layer, at::ScalarType type, std::size_t batch) {
   layer.bias = (layer.bias * layer.scale).to(type);
   layer.scale = 1;
   if (can_fuse(layer.weight)) {
-    layer.weight = packed(layer.weight, layer.padding, {layer.stride, layer.stride}, {static_cast<std::int64_t>(batch), layer.weight.size(1), layer.sides[0], layer.sides[1]});
+    layer.weight = packed(layer.weight, layer.padding, {layer.stride, layer.stride},
+                          {static_cast<std::int64_t>(batch), layer.weight.size(1), layer.sides[0], layer.sides[1]});
   }
 }
 

@@ -56,7 +56,8 @@ class Network {
 
   static at::Tensor normalise(const Norm& norm, const at::Tensor& input);
   // Adds `shortcut` to the result, if there is one.
-  static at::Tensor convolve(const Layer& layer, const at::Tensor& input, bool rectifies, const at::Tensor& shortcut = {});
+  static at::Tensor convolve(const Layer& layer, const at::Tensor& input, bool rectifies,
+                             const at::Tensor& shortcut = {});
   static at::Tensor apply(const Branch& branch, at::Tensor features);
   static at::Tensor apply(const Block& block, const at::Tensor& input);
   static void freeze(Layer& layer, at::ScalarType type, std::size_t batch);

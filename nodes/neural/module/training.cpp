@@ -104,7 +104,8 @@ class Training {
 
   // Loads each list of photos, filled up to `least_size`, while `use` works on the one before.
   template <class Use>
-  void stream(const std::vector<std::span<const std::size_t>>& lists, std::size_t least_size, std::uint64_t draw, const Use& use) {
+  void stream(const std::vector<std::span<const std::size_t>>& lists, std::size_t least_size, std::uint64_t draw,
+              const Use& use) {
     const auto load = [&](std::span<const std::size_t> photos) {
       Staging staging(course_.start, placement_, std::max(photos.size(), least_size));
       staging.clear_from(photos.size());
@@ -167,7 +168,8 @@ class Training {
       lists.push_back(rest.first(std::min(rest.size(), validation_batch)));
     }
     std::vector<at::Tensor> embeddings;
-    stream(lists, validation_batch, 0, [&](std::size_t, const at::Tensor& photos) { embeddings.push_back(frozen.embed(photos)); });
+    stream(lists, validation_batch, 0,
+           [&](std::size_t, const at::Tensor& photos) { embeddings.push_back(frozen.embed(photos)); });
     return contrastive_loss(at::cat(embeddings), all.pairs, course_.regimen.margin).item<float>();
   }
 

@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/cache/checkpoint.hpp"
 #include "engine/cache/file_digests.hpp"
 #include "engine/cache/records.hpp"
 #include "engine/data/errors.hpp"
@@ -149,6 +150,27 @@ TEST(Records, ComeBackAsTheyWentIn) {
   EXPECT_EQ(*record.value, value);
   EXPECT_EQ(record.lost.at(0).address, Digest::of("a"));
   EXPECT_EQ(record.lost.at(0).failure.reason, "dark");
+}
+
+TEST(Checkpoint, IsReplacedWholeAndNeverMisread) {
+  const Scratch scratch;
+  std::string warnings;
+  Cache cache(scratch / "cache", [&](const std::string& warning) { warnings += warning; });
+  const Checkpoint checkpoint(cache, {.recipe = Digest::of("a")});
+  checkpoint.save("first");
+  checkpoint.save("second");
+  EXPECT_EQ(checkpoint.load(), "second");
+  EXPECT_EQ(Checkpoint(cache, {.recipe = Digest::of("a"), .values = Digest::of("b")}).load(), std::nullopt);
+
+  const std::filesystem::path file = std::filesystem::directory_iterator(scratch / "cache")->path();
+  const std::string whole = scratch.read(file);
+  for (const std::string& damaged : {"X" + whole.substr(1), whole.substr(0, 20), std::string()}) {
+    scratch.write(file, damaged);
+    EXPECT_EQ(checkpoint.load(), std::nullopt);
+  }
+  EXPECT_THAT(warnings, testing::HasSubstr("is damaged"));
+  checkpoint.remove();
+  EXPECT_TRUE(std::filesystem::is_empty(scratch / "cache"));
 }
 
 }  // namespace

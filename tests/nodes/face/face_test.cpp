@@ -2,7 +2,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "nodes/corpus/assets.hpp"
+#include "nodes/corpus/manifest.hpp"
 #include "nodes/face/drawing.hpp"
+#include "nodes/face/mtcnn.hpp"
 #include "nodes/face/yunet.hpp"
 #include "nodes/image/decode.hpp"
 #include "nodes/image/image.hpp"
@@ -47,7 +49,7 @@ TEST(Drawing, RepeatsAndHasItsPupilsAtItsLandmarks) {
   }
 }
 
-class RealFaces : public testing::Test {
+class RealFaces : public testing::TestWithParam<std::string> {
  protected:
   struct Photo {
     cv::Mat pixels;
@@ -58,7 +60,11 @@ class RealFaces : public testing::Test {
     if (!has_real_faces()) {
       GTEST_SKIP() << needs_real_faces;
     }
-    yunet = std::make_unique<Yunet>(read_model("yunet").front());
+    if (GetParam() == "yunet") {
+      detector = std::make_unique<Yunet>(read_model("yunet").front());
+    } else {
+      detector = std::make_unique<Mtcnn>(read_model("mtcnn"), 0);
+    }
   }
 
   static Photo load(std::filesystem::path path) {
@@ -70,35 +76,43 @@ class RealFaces : public testing::Test {
   // As a share of the eye distance, where the photo was scaled and then shifted.
   [[nodiscard]] double eye_error(const cv::Mat& picture, const Eyes& eyes, double scale = 1,
                                  cv::Point2d shift = {}) const {
-    const Eyes found = yunet->find_eyes(picture);
+    const Eyes found = detector->find_eyes(picture);
     const auto miss = [&](std::size_t eye) { return cv::norm(found.at(eye) - (eyes.at(eye) * scale + shift)); };
     return (miss(0) + miss(1)) / 2 / (scale * cv::norm(eyes[1] - eyes[0]));
   }
 
-  std::unique_ptr<Yunet> yunet;
+  std::unique_ptr<FaceDetector> detector;
 };
 
-TEST_F(RealFaces, YunetFindsEveryLondonFaceNearItsLandmarks) {
-  double total = 0;
-  for (const auto& file : std::filesystem::directory_iterator(real_assets() / "london/neutral_front")) {
-    if (file.path().extension() == ".jpg") {
-      const Photo photo = load(file.path().filename());
-      const double error = eye_error(photo.pixels, photo.eyes);
-      EXPECT_LT(error, 0.15) << file;
-      total += error;
+INSTANTIATE_TEST_SUITE_P(Detectors, RealFaces, testing::Values("yunet", "mtcnn"));
+
+TEST_P(RealFaces, EveryLondonAndCanadaFaceIsFoundNearItsLandmarks) {
+  std::vector<double> errors;
+  std::size_t smiling = 0;
+  for (const char* set : {"london", "canada"}) {
+    for (const Row& row : read_fetched_set(set)) {
+      const std::filesystem::path path = row.file("path")->path;
+      if (row["landmarks"].empty()) {
+        const Eyes eyes = detector->find_eyes(as_mat(decode_photo(read_file(path, RowFile::max_bytes))));
+        smiling += eyes[1].x - eyes[0].x > 150 ? 1 : 0;
+      } else {
+        const Photo photo = load(path);
+        EXPECT_LT(errors.emplace_back(eye_error(photo.pixels, photo.eyes)), 0.15) << path;
+      }
     }
   }
-  EXPECT_LT(total / 102, 0.06);
+  EXPECT_EQ(smiling + errors.size(), 244);
+  EXPECT_LT(cv::mean(errors)[0], GetParam() == "yunet" ? 0.06 : 0.03);
 }
 
-TEST_F(RealFaces, OfSeveralFacesTheLargestIsUsed) {
+TEST_P(RealFaces, OfSeveralFacesTheLargestIsUsed) {
   const Photo large = load("001_03.jpg");
   cv::resize(load("004_03.jpg").pixels(cv::Rect(350, 250, 650, 850)), large.pixels(cv::Rect(0, 0, 390, 510)),
              {390, 510});
   EXPECT_LT(eye_error(large.pixels, large.eyes), 0.12);
 }
 
-TEST_F(RealFaces, AFaceAtTheEdgeOrFillingTheFrameOrFarAwayIsFound) {
+TEST_P(RealFaces, AFaceAtTheEdgeOrFillingTheFrameOrFarAwayIsFound) {
   const Photo photo = load("001_03.jpg");
   for (const cv::Rect crop : {cv::Rect(480, 0, 870, 1350), cv::Rect(0, 520, 1350, 830), cv::Rect(470, 520, 420, 440)}) {
     EXPECT_LT(eye_error(photo.pixels(crop), photo.eyes, 1, -crop.tl()), 0.15) << crop;
@@ -108,11 +122,11 @@ TEST_F(RealFaces, AFaceAtTheEdgeOrFillingTheFrameOrFarAwayIsFound) {
   EXPECT_LT(eye_error(scene, photo.eyes, 0.4, {2000, 900}), 0.12);
 }
 
-TEST_F(RealFaces, TheEyesDoNotDependOnWhatTheDetectorSawBefore) {
+TEST_P(RealFaces, TheEyesDoNotDependOnWhatTheDetectorSawBefore) {
   const Photo photo = load("001_03.jpg");
-  const Eyes first = yunet->find_eyes(photo.pixels);
-  EXPECT_THROW((void)yunet->find_eyes(cv::Mat3b(300, 700, cv::Vec3b(9, 9, 9))), BadRow);
-  EXPECT_EQ(yunet->find_eyes(photo.pixels), first);
+  const Eyes first = detector->find_eyes(photo.pixels);
+  EXPECT_THROW((void)detector->find_eyes(cv::Mat3b(300, 700, cv::Vec3b(9, 9, 9))), BadRow);
+  EXPECT_EQ(detector->find_eyes(photo.pixels), first);
 }
 
 }  // namespace

@@ -30,6 +30,8 @@ inline Model plain_model(std::size_t channels, std::int64_t side, double breadth
           .scales = std::vector<float>(channels, 1)};
 }
 
-inline Planes planes_in(const at::Tensor& photo) { return {photo.const_data_ptr<float>(), static_cast<std::size_t>(photo.numel())}; }
+inline Planes planes_in(const at::Tensor& photo) {
+  return {photo.const_data_ptr<float>(), static_cast<std::size_t>(photo.numel())};
+}
 
 }  // namespace morphflow::neural::test

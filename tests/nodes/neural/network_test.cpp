@@ -19,15 +19,23 @@ using testing::ThrowsMessage;
 
 const Hardware exact{.precision = Precision::float32};
 
-// Weights of the sizes that a trained network has.
-Model filled(Model model) {
+// Gradients are compared with most inputs of a rectifier away from zero. Where one is within rounding of it they jump,
+// and facenet-pytorch differs from itself by 2e-4 with another memory layout.
+at::Tensor weights_for(const std::string& name, const at::Tensor& like, bool avoids_zero) {
+  const at::Tensor values = made_up(name, like.sizes());
+  if (like.dim() > 1) {
+    return values * std::sqrt((name.ends_with("conv.weight") ? 5 : 1) / static_cast<double>(like[0].numel()));
+  }
+  if (avoids_zero && name.ends_with(".bn.bias")) {
+    return values * 0.2 + values.sign() * 3;
+  }
+  return values * 0.2 + (name.ends_with("bn.weight") || name.ends_with("running_var") ? 1 : 0);
+}
+
+Model filled(Model model, bool avoids_zero = false) {
   const Network network(model, at::kCPU);
   for (const auto& [name, tensor] : network.state()) {
-    const at::Tensor values = made_up(name, tensor.sizes());
-    const bool is_factor = name.ends_with("bn.weight") || name.ends_with("running_var");
-    const double gain = name.ends_with("conv.weight") ? 5 : 1;
-    model.weights[name] = to_array(tensor.dim() > 1 ? values * std::sqrt(gain / static_cast<double>(tensor[0].numel()))
-                                                    : values * 0.2 + (is_factor ? 1 : 0));
+    model.weights[name] = to_array(weights_for(name, tensor, avoids_zero));
   }
   return model;
 }
@@ -57,7 +65,9 @@ at::Tensor embed(const Model& model, const Hardware& hardware, const at::Tensor&
   return embed(*morphflow_backend()->make_embedder(model, hardware), photos);
 }
 
-double largest_difference(const at::Tensor& a, const at::Tensor& b) { return (a.cpu() - b.cpu()).abs().max().item<double>(); }
+double largest_difference(const at::Tensor& a, const at::Tensor& b) {
+  return (a.cpu() - b.cpu()).abs().max().item<double>();
+}
 
 // Noise at several strengths, so that the photos do not all look alike to the network.
 at::Tensor some_photos(std::int64_t count, std::int64_t channels, std::int64_t side) {
@@ -77,7 +87,7 @@ TEST(Network, EmbeddingsEqualThoseOfFacenetPytorch) {
 
 TEST(Network, TheLossAndGradientsOfAStepEqualThoseOfFacenetPytorch) {
   const Placement placement(exact);
-  const Network network(filled(plain_model(3, 160, 1)), placement.device);
+  const Network network(filled(plain_model(3, 160, 1), true), placement.device);
   const std::vector<Pair> pairs{{0, 1, false}, {2, 3, false}, {4, 1, true}, {5, 3, true}, {6, 7, false}, {4, 7, true}};
   const at::Tensor photos = some_photos(8, 3, 160).to(placement.device).contiguous(at::MemoryFormat::ChannelsLast);
   const at::Tensor loss = contrastive_loss(network.embed(photos), pairs, 1.5);
@@ -85,13 +95,20 @@ TEST(Network, TheLossAndGradientsOfAStepEqualThoseOfFacenetPytorch) {
 
   const auto expected = reference();
   EXPECT_NEAR(loss.item<double>(), expected.at("loss").item<double>(), 1e-4);
+  double squared_errors = 0;
+  double squares = 0;
   EXPECT_EQ(network.state().size() + 2, expected.size());
   for (const auto& [name, tensor] : network.state()) {
     // The running statistics as the step leaves them, and the gradients of the rest.
     const at::Tensor values = (tensor.requires_grad() ? tensor.grad() : tensor).flatten();
     const at::Tensor spread = values.slice(0, 0, {}, values.numel() / 4).slice(0, 0, 4);
     EXPECT_LT(largest_difference(spread, expected.at(name)), 1e-4) << name;
+    if (tensor.requires_grad()) {
+      squared_errors += (spread.cpu() - expected.at(name)).square().sum().item<double>();
+      squares += spread.square().sum().item<double>();
+    }
   }
+  EXPECT_LT(std::sqrt(squared_errors / squares), 0.005);
 }
 
 TEST(Network, AWidenedFirstLayerSeesInEqualChannelsWhatItSawInGrey) {
@@ -118,7 +135,8 @@ TEST(Network, EachChannelIsStandardised) {
 TEST(Network, AnEmbeddingDoesNotDependOnItsBatch) {
   const at::Tensor photos = some_photos(8, 22, 96);
   for (const Precision precision : {Precision::float32, Precision::bfloat16}) {
-    const auto embedder = morphflow_backend()->make_embedder(filled(plain_model(22, 96, 0.5)), {.precision = precision});
+    const auto embedder =
+        morphflow_backend()->make_embedder(filled(plain_model(22, 96, 0.5)), {.precision = precision});
     const at::Tensor together = embed(*embedder, photos);
     for (std::int64_t i = 0; i < photos.size(0); ++i) {
       EXPECT_TRUE(embed(*embedder, photos.slice(0, i))[0].equal(together[i])) << i;

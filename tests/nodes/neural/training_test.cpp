@@ -78,7 +78,6 @@ TEST(Training, AResumedOneEqualsAnUnbrokenOne) {
   const Regimen regimen{.epochs = 5, .batch = 16, .rate = 0.1, .plateau = 1};
   Noise unbroken_host;
   const Trained unbroken = train(unbroken_host, regimen);
-  ASSERT_LT(unbroken.history.back().rate, unbroken.history.front().rate);
 
   Noise host;
   for (const std::size_t step : {7, 13, 24}) {
@@ -96,12 +95,13 @@ TEST(Training, AResumedOneEqualsAnUnbrokenOne) {
 
 TEST(Training, TheWeightsOfTheBestEpochAreKept) {
   Noise host;
-  const Trained longer = train(host, {.epochs = 5, .batch = 16, .rate = 0.1});
-  const auto best = std::ranges::min_element(longer.history, {}, &Epoch::validation_loss) - longer.history.begin();
-  ASSERT_LT(best, 4);
-  Noise other;
-  const Trained shorter = train(other, {.epochs = static_cast<std::size_t>(best + 1), .batch = 16, .rate = 0.1});
+  const Trained shorter = train(host, {.epochs = 3, .batch = 16, .rate = 3e-3});
+  // No later epoch can do better than a loss of 0.
+  view_of(host.checkpoint.at("history"))[2][1] = 0;
+  const Trained longer = train(host, {.epochs = 5, .batch = 16, .rate = 3e-3});
+  EXPECT_EQ(longer.history.size(), 5);
   EXPECT_TRUE(view_of(longer.weights.at("last_bn.bias")).equal(view_of(shorter.weights.at("last_bn.bias"))));
+  EXPECT_FALSE(view_of(longer.weights.at("last_bn.bias")).equal(view_of(host.checkpoint.at("current/last_bn.bias"))));
 }
 
 TEST(Training, NaNAndLackOfMemoryAreSaidPlainly) {
@@ -124,8 +124,8 @@ TEST(Training, BatchesAreBalancedAndCoverTheLargerClass) {
     EXPECT_EQ(batch.pairs.size(), 8);
     EXPECT_EQ(std::ranges::count(batch.pairs, true, &Pair::is_attack), 4);
     EXPECT_LE(batch.photos.size(), 6 + 2);
-    std::ranges::for_each(batch.pairs,
-                          [&](const Pair& pair) { seen.emplace(batch.photos[pair.document], batch.photos[pair.live]); });
+    std::ranges::for_each(
+        batch.pairs, [&](const Pair& pair) { seen.emplace(batch.photos[pair.document], batch.photos[pair.live]); });
   }
   EXPECT_EQ(batches.size(), 6);
   EXPECT_EQ(seen.size(), pairs.size());

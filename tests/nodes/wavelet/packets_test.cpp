@@ -4,6 +4,7 @@
 
 #include "engine/data/random.hpp"
 #include "nodes/features/entropy.hpp"
+#include "nodes/wavelet/inverse.hpp"
 #include "tests/support/reference.hpp"
 
 namespace morphflow::test {
@@ -48,6 +49,21 @@ TEST(Packets, HaarEntropiesEqualThoseOfPyWaveletsAndSciPy) {
       ASSERT_NEAR(shannon_entropy(values, Bins::around_zero(1, 256)), expected["haar_entropies"][band], 1e-6);
     }
   });
+}
+
+TEST(Packets, TheInverseEqualsThatOfPyWaveletsWithoutLL) {
+  const auto expected = reference("wavelets");
+  const cv::Mat1f image = cv::Mat(image_from(expected["image"]));
+  for (const auto& [family, wavelet] : wavelet_families()) {
+    for (const int levels : {1, 3}) {
+      std::vector<float> without_ll(image.total());
+      inverse_packets(bands_of(image, family, levels), image.cols, wavelet, levels, without_ll);
+      for (std::size_t place = 0; place < expected["places"].size(); ++place) {
+        const auto [y, x] = expected["places"][place].get<std::pair<std::size_t, std::size_t>>();
+        EXPECT_NEAR(without_ll[y * image.cols + x], expected["without_ll"][family][place], 2e-3) << family << levels;
+      }
+    }
+  }
 }
 
 // The definition, one pixel at a time.
