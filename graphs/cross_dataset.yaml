@@ -8,6 +8,8 @@ params:
   test: []
   folds: 1
   eyes: yunet
+  equalise: false
+  per: tool
   keep: [one, all]     # others leaves each dataset out in turn
   methods: cmim2
   step: 100
@@ -17,7 +19,7 @@ params:
 nodes:
   data:
     {type: subgraph, file: parts/paper_features.yaml, manifest: $manifest, train: $train, test: $test, folds: $folds,
-     eyes: $eyes, seed: $seed}
+     eyes: $eyes, equalise: $equalise, seed: $seed}
   sets: {type: subgraph, file: parts/training_sets.yaml, split: data.split, by: dataset, keep: $keep}
 
   hog: &ranked
@@ -28,4 +30,4 @@ nodes:
   selected: {type: cases, axis: detector, of: {hog: hog, ulbp: ulbp}}
   tests:
     {type: subgraph, file: parts/selected_forests.yaml, all: all, selected: selected, sets: sets,
-     test: data.split.test, trees: $trees, seed: $seed}
+     test: data.split.test, per: $per, trees: $trees, seed: $seed}

@@ -2,11 +2,15 @@
 params:
   people: 100
   folds: 1
+  equalise: false
   seed: 1
 
 nodes:
-  drawn: {type: drawn_faces, people: $people, seed: $seed}
-  made:  {type: morph, in: drawn, partners: 3, size: [288, 360], eye_share: 0.27, seed: $seed}
+  drawn:  {type: drawn_faces, people: $people, seed: $seed}
+  made:   {type: morph, in: drawn, partners: 3, size: [288, 360], eye_share: 0.27, seed: $seed}
+  split:  {type: subject_split, in: made, train: 0.6, folds: $folds, seed: $seed}
+  photos: {type: subgraph, file: parts/audited.yaml, photos: made, eyes: landmarks, equalise: $equalise}
   main:
-    {type: subgraph, file: parts/handcrafted_detectors.yaml, photos: made, eyes: landmarks, folds: $folds,
-     wavelet: haar, trees: 300, seed: $seed}
+    {type: subgraph, file: parts/handcrafted_detectors.yaml, photos: photos, eyes: photos.eyes, train: split.train,
+     seed: $seed}
+  results: {type: metrics, in: main, rows: split.test, over: [test_fold]}

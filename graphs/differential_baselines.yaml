@@ -9,6 +9,8 @@ params:
   test: []
   folds: 1
   eyes: mtcnn
+  equalise: false
+  per: [tool, contributor, attempt]
   filters: []          # a file of BSIF filters; without one, they are learned
   weights: vggface2
   model: sface
@@ -20,14 +22,14 @@ params:
 nodes:
   data:
     {type: subgraph, file: parts/paired_faces.yaml, manifest: $manifest, train: $train, test: $test, folds: $folds,
-     eyes: $eyes, seed: $seed}
+     eyes: $eyes, equalise: $equalise, seed: $seed}
 
   lbp:     {type: ulbp, in: data.gray, radii: 1, grid: [4, 4]}
   filters: {type: bsif_filters, in: data.gray, rows: data.trained_on, file: $filters, seed: $seed}
   bsif:    {type: bsif, in: data.gray, filters: filters, grid: [4, 4]}
   sift:    {type: sift, in: data.gray}
   surf:    {type: surf, in: data.gray}
-  small:   {type: align, in: data.corpus, eyes: data.eyes, size: [112, 112], eye_distance: 35, eye_row: 52}
+  small:   {type: align, in: data.photos, eyes: data.photos.eyes, size: [112, 112], eye_distance: 35, eye_row: 52}
   vector:  {type: onnx_embed, in: small, model: $model, mean: $mean, scale: $scale}
 
   features: {type: cases, axis: detector, of: {lbp: lbp, bsif: bsif, sift: sift, surf: surf, embedding: vector}}
@@ -43,4 +45,4 @@ nodes:
   scores:
     {type: cases, axis: detector,
      of: {lbp: judged, bsif: judged, sift: judged, surf: judged, facenet: apart, embedding: judged}}
-  results: {type: metrics, in: scores, per: [tool, contributor], over: [test_fold]}
+  results: {type: metrics, in: scores, per: $per, over: [test_fold]}

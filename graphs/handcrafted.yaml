@@ -8,12 +8,17 @@ params:
   test: []
   folds: 1
   eyes: yunet          # or landmarks, for the manifest's landmark files
+  equalise: false
+  per: tool
   wavelet: haar
   trees: 300
   seed: 1
 
 nodes:
   corpus: {type: manifest, path: $manifest, train: $train, test: $test}
+  split:  {type: subject_split, in: corpus, train: 0.6, folds: $folds, seed: $seed}
+  photos: {type: subgraph, file: parts/audited.yaml, photos: corpus, eyes: $eyes, equalise: $equalise}
   main:
-    {type: subgraph, file: parts/handcrafted_detectors.yaml, photos: corpus, eyes: $eyes, folds: $folds,
+    {type: subgraph, file: parts/handcrafted_detectors.yaml, photos: photos, eyes: photos.eyes, train: split.train,
      wavelet: $wavelet, trees: $trees, seed: $seed}
+  results: {type: metrics, in: main, rows: split.test, per: $per, over: [test_fold]}

@@ -8,6 +8,8 @@ params:
   test: []
   folds: 1
   eyes: yunet
+  equalise: false
+  per: tool
   keep: [one, others, all]
   trees: 300
   seed: 1
@@ -15,7 +17,7 @@ params:
 nodes:
   data:
     {type: subgraph, file: parts/paper_features.yaml, manifest: $manifest, train: $train, test: $test, folds: $folds,
-     eyes: $eyes, seed: $seed, validation: 0}
+     eyes: $eyes, equalise: $equalise, seed: $seed, validation: 0}
   tools: {type: folds, in: data.split.train, by: tool, keep: $keep, axis: train_tool}
 
   one_radius: {type: ulbp, in: data.face, radii: $radius, each: {radius: {from: 1, to: 8, step: 1}}}
@@ -30,4 +32,4 @@ nodes:
 
   forest:  {type: random_forest, in: features, rows: tools, trees: $trees, seed: $seed}
   scores:  {type: predict, in: features, model: forest, rows: data.split.test}
-  results: {type: metrics, in: scores, per: tool, over: [test_fold]}
+  results: {type: metrics, in: scores, per: $per, over: [test_fold]}

@@ -8,6 +8,8 @@ params:
   test: []
   folds: 1
   eyes: yunet
+  equalise: false
+  per: tool
   costs: [0.001, 0.01, 0.1, 1, 10, 100]
   trees: 300
   seed: 1
@@ -15,7 +17,7 @@ params:
 nodes:
   data:
     {type: subgraph, file: parts/paper_features.yaml, manifest: $manifest, train: $train, test: $test, folds: $folds,
-     eyes: $eyes, seed: $seed}
+     eyes: $eyes, equalise: $equalise, seed: $seed}
   features: {type: cases, axis: detector, of: {hog: data.hog, ulbp: data.ulbp}}
 
   knn:      {type: knn, in: features, rows: data.split.train}
@@ -32,4 +34,4 @@ nodes:
 
   scores:  {type: predict, in: features, model: models}
   winner:  {type: choose, in: scores, over: [C], rows: data.split.validation, by: d_eer}
-  results: {type: metrics, in: winner, rows: data.split.test, per: tool, over: [test_fold]}
+  results: {type: metrics, in: winner, rows: data.split.test, per: $per, over: [test_fold]}

@@ -8,6 +8,8 @@ params:
   test: []
   folds: 1
   eyes: yunet
+  equalise: false
+  per: tool
   keep: one            # or others, or all
   methods: [mrmr_mid, nmifs, cmim, cmim2]
   estimator: quantile
@@ -23,7 +25,7 @@ params:
 nodes:
   data:
     {type: subgraph, file: parts/paper_features.yaml, manifest: $manifest, train: $train, test: $test, folds: $folds,
-     eyes: $eyes, seed: $seed}
+     eyes: $eyes, equalise: $equalise, seed: $seed}
   sets: {type: subgraph, file: parts/training_sets.yaml, split: data.split, by: tool, keep: $keep}
 
   intensity: &ranked
@@ -36,7 +38,7 @@ nodes:
   selected: {type: cases, axis: detector, of: {intensity: intensity, hog: hog, ulbp: ulbp}}
   tests:
     {type: subgraph, file: parts/selected_forests.yaml, all: all, selected: selected, sets: sets,
-     test: data.split.test, trees: $trees, seed: $seed}
+     test: data.split.test, per: $per, trees: $trees, seed: $seed}
 
   mean:     {type: mean_face, in: data.face, rows: data.split.train}
   alone:    {type: score_rank, in: data.intensity, rows: data.split.train, method: $score,

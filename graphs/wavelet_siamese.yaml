@@ -9,6 +9,8 @@ params:
   test: []
   folds: 1
   eyes: mtcnn
+  equalise: false
+  per: [tool, contributor, attempt]
   wavelet: haar
   bands: 22
   weights: vggface2    # or a safetensors file, or none
@@ -25,7 +27,7 @@ params:
 nodes:
   data:
     {type: subgraph, file: parts/paired_faces.yaml, manifest: $manifest, train: $train, test: $test, folds: $folds,
-     eyes: $eyes, seed: $seed, validation: 0.2}
+     eyes: $eyes, equalise: $equalise, seed: $seed, validation: 0.2}
   ranked:
     {type: subgraph, file: parts/ranked_bands.yaml, gray: data.gray, rows: data.trained_on, wavelet: $wavelet,
      count: $bands}
@@ -57,4 +59,4 @@ nodes:
 
   embeddings: {type: embed, in: input, network: trained, device: $device, precision: $precision}
   scores:     {type: distance, in: embeddings, rows: data.split.test}
-  results:    {type: metrics, in: scores, per: [tool, contributor], over: [test_fold]}
+  results:    {type: metrics, in: scores, per: $per, over: [test_fold]}

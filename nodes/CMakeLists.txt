@@ -1,7 +1,8 @@
 # Files that are built into the program, so that it runs from anywhere.
 set(embedded
-  corpus/assets.json report/templates/band_tree.svg report/templates/chart.svg report/templates/matrix.svg
-  report/templates/picture.svg report/templates/report.html report/templates/table.html)
+  corpus/assets.json report/templates/band_tree.svg report/templates/chart.svg report/templates/graph.svg
+  report/templates/matrix.svg report/templates/picture.svg report/templates/report.css report/templates/report.html
+  report/templates/report.js report/templates/section.html report/templates/table.html scan/layouts.json)
 foreach(file IN LISTS embedded)
   file(READ ${file} text)
   string(APPEND embedded_entries "      {\"${file}\", R\"embedded(${text})embedded\"},\n")
@@ -12,6 +13,10 @@ configure_file(embedded.cpp.in embedded.cpp @ONLY)
 # An object library, since nothing refers to a node's file: it registers itself.
 add_library(morphflow_nodes OBJECT
   ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+  audit/audit_node.cpp
+  audit/file_traits_node.cpp
+  audit/shortcuts.cpp
+  audit/shortcuts_node.cpp
   classifiers/algebra.cpp
   classifiers/classifier.cpp
   classifiers/decision_tree_node.cpp
@@ -31,6 +36,7 @@ add_library(morphflow_nodes OBJECT
   corpus/assets.cpp
   corpus/filter_node.cpp
   corpus/folds_node.cpp
+  corpus/labels.cpp
   corpus/listing.cpp
   corpus/manifest.cpp
   corpus/manifest_node.cpp
@@ -39,11 +45,24 @@ add_library(morphflow_nodes OBJECT
   corpus/subject_split_node.cpp
   corpus/trial.cpp
   corpus/write_corpus_node.cpp
+  degrade/blur_node.cpp
+  degrade/degradation.cpp
+  degrade/effects.cpp
+  degrade/equalise_node.cpp
+  degrade/jpeg2000_node.cpp
+  degrade/jpeg_node.cpp
+  degrade/noise_node.cpp
+  degrade/print_scan_node.cpp
+  degrade/resize_node.cpp
   evaluation/assessment.cpp
   evaluation/choose_node.cpp
   evaluation/error_rates.cpp
   evaluation/interval.cpp
   evaluation/metrics_node.cpp
+  evaluation/score_experiments.cpp
+  evaluation/score_file.cpp
+  evaluation/score_sheet.cpp
+  evaluation/threshold_node.cpp
   face/align_node.cpp
   face/drawing.cpp
   face/drawn_faces_node.cpp
@@ -94,24 +113,37 @@ add_library(morphflow_nodes OBJECT
   pairs/documents_node.cpp
   pairs/pair_node.cpp
   pairs/pairing.cpp
+  report/audit_summary.cpp
   report/band_tree_node.cpp
   report/chart.cpp
   report/choices.cpp
+  report/comparisons.cpp
   report/count_section.cpp
   report/det_section.cpp
   report/distributions_node.cpp
   report/face_maps.cpp
   report/feature_map_node.cpp
+  report/graph_section.cpp
   report/histogram_chart.cpp
   report/hog_picture_node.cpp
   report/kld_section.cpp
   report/matrix_section.cpp
   report/panels.cpp
   report/picture.cpp
+  report/rate_tables.cpp
   report/render.cpp
   report/report.cpp
-  report/results.cpp
+  report/score_section.cpp
+  report/sweep_columns.cpp
   report/training_section.cpp
+  report/worst_errors.cpp
+  scan/corpora.cpp
+  scan/foreign_list.cpp
+  scan/name_rule.cpp
+  scan/pair_lists.cpp
+  scan/placing.cpp
+  scan/scan.cpp
+  scan/walk.cpp
   selection/binning.cpp
   selection/bit_planes.cpp
   selection/fraser.cpp
@@ -130,6 +162,8 @@ add_library(morphflow_nodes OBJECT
   tables/feature_table_node.cpp
   tables/hdf5_table.cpp
   tables/numbers.cpp
+  tables/text_table.cpp
+  tables/word_lines.cpp
   wavelet/dwt_node.cpp
   wavelet/families.cpp
   wavelet/idwt_node.cpp

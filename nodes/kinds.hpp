@@ -17,6 +17,8 @@ inline constexpr Kind planes{"planes", Flow::column};
 inline constexpr Kind features{"features", Flow::column};
 // float32, one number. Higher means morph.
 inline constexpr Kind scores{"scores", Flow::column};
+// float32: a score, and the threshold at which it is to be judged.
+inline constexpr Kind decisions{"decisions", Flow::column};
 
 inline constexpr Kind ranking{"ranking", Flow::value};
 inline constexpr Kind model{"model", Flow::value};
@@ -24,6 +26,8 @@ inline constexpr Kind network{"network", Flow::value};
 // Its array `filters` is float32, filters x side x side.
 inline constexpr Kind filters{"filters", Flow::value};
 inline constexpr Kind choice{"choice", Flow::value};
+inline constexpr Kind threshold{"threshold", Flow::value};
+inline constexpr Kind shortcuts{"shortcuts", Flow::value};
 // Its array `picture` is an image.
 inline constexpr Kind picture{"picture", Flow::value};
 

@@ -2,13 +2,15 @@ find_package(GTest REQUIRED)
 find_package(httplib REQUIRED)
 include(GoogleTest)
 
+set(test_environment
+  MORPHFLOW_TEST_SOURCE=${PROJECT_SOURCE_DIR} MORPHFLOW_TEST_PROGRAM=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/morphflow)
+
 function(morphflow_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LINK")
   add_executable(${name} ${test_SOURCES})
   target_link_libraries(${name} PRIVATE ${test_LINK} GTest::gmock GTest::gtest GTest::gmock_main)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  set_target_properties(${name} PROPERTIES TEST_LAUNCHER
-    "env;MORPHFLOW_TEST_SOURCE=${PROJECT_SOURCE_DIR};MORPHFLOW_TEST_PROGRAM=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/morphflow")
+  set_target_properties(${name} PROPERTIES TEST_LAUNCHER "env;${test_environment}")
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 endfunction()
 
@@ -29,6 +31,7 @@ morphflow_test(nodes_test
     nodes/classifiers/svm_test.cpp
     nodes/corpus/manifest_test.cpp
     nodes/corpus/split_test.cpp
+    nodes/degrade/effects_test.cpp
     nodes/evaluation/assessment_test.cpp
     nodes/evaluation/error_rates_test.cpp
     nodes/face/face_test.cpp
@@ -41,6 +44,7 @@ morphflow_test(nodes_test
     nodes/pairs/pairing_test.cpp
     nodes/selection/selection_test.cpp
     nodes/tables/tables_test.cpp
+    nodes/tables/text_table_test.cpp
     nodes/wavelet/packets_test.cpp
   LINK morphflow_nodes)
 
@@ -50,9 +54,16 @@ morphflow_test(program_test
     program/commands_test.cpp
     program/differential_test.cpp
     program/fetch_test.cpp
+    program/honesty_test.cpp
     program/main_job_test.cpp
+    program/metrics_test.cpp
     program/paper_test.cpp
     program/program.cpp
     program/real_faces_test.cpp
+    program/scan_test.cpp
   LINK morphflow_fetch morphflow_nodes httplib::httplib)
 add_dependencies(program_test morphflow)
+
+find_package(Python 3.11 REQUIRED)
+add_test(NAME Report.InChromium COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/report/report_test.py)
+set_tests_properties(Report.InChromium PROPERTIES ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)

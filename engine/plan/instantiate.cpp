@@ -172,7 +172,9 @@ SharedRows Instantiator::share(Rows rows) {
 SharedRows Instantiator::rows_of_map(const Work& work) {
   SharedRows rows;
   for (const Wire& wire : work.wires) {
-    rows = rows ? intersect(rows, wire.rows) : wire.rows;
+    if (!wire.port->has_other_rows) {
+      rows = rows ? intersect(rows, wire.rows) : wire.rows;
+    }
   }
   if (!rows) {
     throw std::logic_error(fmt::format("{} is a map, but takes no column", work.spec().type));

@@ -5,6 +5,7 @@ params:
   test:
   folds:
   eyes:
+  equalise:
   seed:
   validation: 0        # of the people who are not tested
 
@@ -13,6 +14,6 @@ nodes:
   pairs:      {type: pair, in: corpus}
   split:      {type: subject_split, in: pairs, train: 0.5, validation: $validation, folds: $folds, seed: $seed}
   trained_on: {type: documents, in: split.train}
-  eyes:       {type: find_eyes, in: corpus, detector: $eyes}
-  colour:     {type: align, in: corpus, eyes: eyes, size: [160, 160]}
+  photos:     {type: subgraph, file: audited.yaml, photos: corpus, eyes: $eyes, equalise: $equalise}
+  colour:     {type: align, in: photos, eyes: photos.eyes, size: [160, 160]}
   gray:       {type: grayscale, in: colour}

@@ -5,15 +5,16 @@ params:
   test:
   folds:
   eyes:
+  equalise:
   seed:
   validation: 0.33     # of the people who are not tested
 
 nodes:
   corpus:    {type: manifest, path: $manifest, train: $train, test: $test}
   split:     {type: subject_split, in: corpus, train: 0.6, validation: $validation, folds: $folds, seed: $seed}
-  eyes:      {type: find_eyes, in: corpus, detector: $eyes}
-  gray:      {type: grayscale, in: corpus}
-  face:      {type: align, in: gray, eyes: eyes, size: [180, 240], eye_distance: 90, eye_row: 80}
+  photos:    {type: subgraph, file: audited.yaml, photos: corpus, eyes: $eyes, equalise: $equalise}
+  gray:      {type: grayscale, in: photos}
+  face:      {type: align, in: gray, eyes: photos.eyes, size: [180, 240], eye_distance: 90, eye_row: 80}
   intensity: {type: intensity, in: face, cache: true}
   hog:       {type: hog, in: face}
   ulbp:      {type: ulbp, in: face}

@@ -4,6 +4,7 @@ params:
   selected:
   sets:                # a training_sets.yaml
   test:
+  per:
   trees:
   seed:
 
@@ -14,4 +15,4 @@ nodes:
   scores:       {type: predict, in: $selected, model: forest}
   winner:       {type: choose, in: scores, over: [k], rows: $sets.validation, by: d_eer}
   compared:     {type: cases, axis: features, of: {all: whole_scores, chosen: winner, swept: scores}}
-  results:      {type: metrics, in: compared, rows: $test, per: tool, over: [test_fold]}
+  results:      {type: metrics, in: compared, rows: $test, per: $per, over: [test_fold]}

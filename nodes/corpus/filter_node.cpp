@@ -15,8 +15,7 @@ class Filter final : public RowsNode {
   static void declare(Declaration<Filter>& node) {
     node.describe(
         "Keeps rows by their columns, in any letter case. A condition on `tool` applies to morphs only, so the bona "
-        "fide "
-        "rows stay.",
+        "fide rows stay.",
         "women: {type: filter, in: corpus, where: {gender: female}, unless: {tool: [blend, splice]}}");
     node.rows("in", &Filter::in_, "The rows, with any column that they have.");
     node.param("where", &Filter::where_, "A row must have one of the values in each column.").or_default(TextsByName());

@@ -9,8 +9,7 @@ class Folds final : public RowsNode {
   static void declare(Declaration<Folds>& node) {
     node.describe(
         "Makes an axis of subsets by the values of a column, to train on one tool or dataset or on all but one. Bona "
-        "fide "
-        "rows have no tool, and join every subset by tool.",
+        "fide rows have no tool, and join every subset by tool.",
         "train: {type: folds, in: split.train, by: tool, keep: one, axis: train_tool}");
     node.rows("in", &Folds::in_, "The rows, with any column that they have.");
     node.rows("values_of", &Folds::values_of_, "Rows whose values make the axis in place of its own.").optional();

@@ -141,8 +141,9 @@ Row merge(std::vector<Row*> lines, LivePhotos& live_photos, std::vector<std::str
       }
     }
   }
-  photo.attributes.erase("live");
-  photo.attributes.erase("live_subject");
+  for (const char* of_a_pair : {"live", "live_subject", "contributor", "attempt"}) {
+    photo.attributes.erase(of_a_pair);
+  }
   photo.origin = std::make_shared<const Listed>(std::move(listed));
   return photo;
 }

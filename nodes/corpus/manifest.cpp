@@ -5,6 +5,7 @@
 
 #include "engine/data/errors.hpp"
 #include "nodes/corpus/assets.hpp"
+#include "nodes/corpus/labels.hpp"
 #include "nodes/corpus/trial.hpp"
 #include "nodes/tables/csv.hpp"
 
@@ -34,7 +35,7 @@ std::string last_parts(const fs::path& manifest, std::ptrdiff_t count) {
 
 }  // namespace
 
-std::vector<Row> read_manifest(const fs::path& path, const std::string& dataset) {
+std::vector<Row> read_manifest(const fs::path& path, const std::string& dataset, const std::string& morph_label) {
   CsvReader csv(
       path, [](const Fields& fields) { return std::ranges::count(fields, "path", column_name) > 0; },
       "a `path` column");
@@ -42,12 +43,20 @@ std::vector<Row> read_manifest(const fs::path& path, const std::string& dataset)
   std::ranges::transform(csv.header(), std::back_inserter(columns), column_name);
   check_distinct(columns, csv.place());
   std::vector<Row> rows;
+  LabelReader labels(morph_label);
   for (Fields fields; csv.next(fields);) {
     Attributes attributes;
     for (std::size_t i = 0; i < fields.size(); ++i) {
       if (!columns[i].empty()) {
         attributes.set(columns[i], std::move(fields[i]));
       }
+    }
+    try {
+      if (!morph_label.empty() && !attributes["label"].empty()) {
+        attributes.set("label", labels.is_morph(attributes["label"]) ? "morph" : "bonafide");
+      }
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", csv.place(), error.what());
     }
     Row& row = rows.emplace_back(make_trial(std::move(attributes), csv.place()));
     if (row["path"].empty()) {

@@ -46,8 +46,10 @@ class Manifest final : public RowsNode, public MapNode {
     planning.identify_files(rows);
     Rows photos = photos_of(std::move(rows), planning);
     if (std::ranges::none_of(photos, [](const RowPtr& photo) { return photo->failure.empty(); })) {
-      throw InputError("none of the photos can be read, and their paths are relative to the manifest: {}: {}",
-                       photos.front()->file("path")->path.string(), photos.front()->failure);
+      throw InputError(
+          "none of the photos can be read: {}: {}. Paths are relative to the manifest; if they come from another "
+          "machine, `morphflow scan LIST.csv --root DIR` finds them below DIR",
+          photos.front()->file("path")->path.string(), photos.front()->failure);
     }
     return {{.rows = std::move(photos)}};
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -21,6 +22,10 @@ class People {
   [[nodiscard]] const Digest& key(std::size_t person) const { return keys_[person]; }
   // One or more.
   [[nodiscard]] std::span<const std::size_t> in_row(std::size_t row) const { return in_row_[row]; }
+  // The keys of its first and last person, as a Trial holds them.
+  [[nodiscard]] std::array<std::uint64_t, 2> keys_in_row(std::size_t row) const {
+    return {key(in_row(row).front()).low, key(in_row(row).back()).low};
+  }
 
  private:
   std::vector<Digest> keys_;

@@ -23,8 +23,8 @@ class SubjectSplit final : public RowsNode {
   static void declare(Declaration<SubjectSplit>& node) {
     node.describe(
         "Splits rows so that no person is on two sides. It follows the `split` column. Without one it deals people "
-        "out, "
-        "stratified by dataset, gender and ethnicity, and leaves out the morphs whose people fall on different sides.",
+        "out, stratified by dataset, gender and ethnicity, and leaves out the morphs whose people fall on different "
+        "sides.",
         "split: {type: subject_split, in: corpus, train: 0.6, seed: 1}");
     node.rows("in", &SubjectSplit::in_, "The rows, with any column that they have.");
     node.param("train", &SubjectSplit::train_, "The share of people that is not tested.")

@@ -20,13 +20,15 @@ using Spellings = std::map<std::string, std::vector<std::string_view>, std::less
 
 const Spellings& column_spellings() {
   static const Spellings spellings{
-      {"path", {"imagepath", "imgpath", "filepath", "file", "filename", "image", "photo"}},
-      {"label", {"class"}},
+      {"path", {"imagepath", "imgpath", "filepath", "file", "filename", "image", "photo", "image1", "document"}},
+      {"label", {"class", "groundtruth", "gt", "ytrue"}},
       {"subject", {"subjectid", "subject1", "identity", "person"}},
       {"subject2", {"subjectid2", "identity2", "person2"}},
       {"role", {}},
-      {"live", {"livepath", "probe"}},
+      {"live", {"livepath", "probe", "image2"}},
       {"live_subject", {"livesubject"}},
+      {"contributor", {}},
+      {"attempt", {}},
       {"tool", {"morphtool"}},
       {"dataset", {}},
       {"population", {}},
@@ -39,17 +41,11 @@ const Spellings& column_spellings() {
 
 const std::map<std::string, Spellings>& value_spellings() {
   static const std::map<std::string, Spellings> spellings{
-      {"label", {{"bonafide", {"genuine", "real"}}, {"morph", {"morphed", "attack"}}}},
+      {"label", {{"bonafide", {"genuine", "real"}}, {"morph", {"morphs", "morphed", "attack", "attacks"}}}},
       {"role", {{"document", {}}, {"live", {}}}},
       {"split", {{"train", {"training"}}, {"validation", {"val", "valid", "dev"}}, {"test", {"testing", "eval"}}}},
   };
   return spellings;
-}
-
-// What R, pandas and spreadsheets write for a value that is missing.
-bool means_nothing(std::string_view value) {
-  constexpr std::array words{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"};
-  return std::ranges::count(words, value) > 0;
 }
 
 std::string plain(std::string_view text) {
@@ -96,21 +92,13 @@ void check_subjects(const std::vector<Row>& rows) {
   }
 }
 
-// Where a value is spelt in several ways, the most common one stands for all.
 void settle_spelling(std::vector<Row>& rows, const std::string& column) {
   std::map<std::string, std::size_t> counts;
   std::ranges::for_each(rows, [&](const Row& row) { ++counts[row[column]]; });
-  std::map<std::string, std::pair<std::size_t, std::string>> commonest;
-  for (const auto& [spelling, count] : counts) {
-    auto& best = commonest[folded(spelling)];
-    best = std::max(best, {count, spelling});
-  }
-  if (commonest.size() == counts.size()) {
-    return;
-  }
+  const auto others = other_spellings(counts);
   for (Row& row : rows) {
-    if (!row[column].empty()) {
-      row.attributes.set(column, commonest.at(folded(row[column])).second);
+    if (const auto other = others.find(row[column]); other != others.end()) {
+      row.attributes.set(column, other->second);
     }
   }
 }
@@ -127,6 +115,31 @@ bool is_labelled_document(const Row& row) {
 std::string column_name(std::string_view header) {
   const std::string* standard = standard_word(column_spellings(), header);
   return standard != nullptr ? *standard : boost::to_lower_copy(std::string(header));
+}
+
+std::string standard_value(const std::string& column, std::string_view text) {
+  const std::string* standard = standard_word(value_spellings().at(column), text);
+  return standard != nullptr ? *standard : "";
+}
+
+bool means_nothing(std::string_view value) {
+  constexpr std::array words{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"};
+  return std::ranges::count(words, value) > 0;
+}
+
+std::map<std::string, std::string> other_spellings(const std::map<std::string, std::size_t>& counts) {
+  std::map<std::string, std::pair<std::size_t, std::string>> commonest;
+  for (const auto& [spelling, count] : counts) {
+    auto& best = commonest[folded(spelling)];
+    best = std::max(best, {count, spelling});
+  }
+  std::map<std::string, std::string> others;
+  for (const std::string& spelling : std::views::keys(counts)) {
+    if (const std::string& best = commonest.at(folded(spelling)).second; best != spelling && !spelling.empty()) {
+      others[spelling] = best;
+    }
+  }
+  return others;
 }
 
 bool is_standard_column(std::string_view name) { return column_spellings().contains(name); }
@@ -151,14 +164,19 @@ Row make_trial(Attributes attributes, std::string_view place) {
     if (value.empty() || spellings.contains(value)) {
       continue;
     }
-    const std::string* standard = standard_word(spellings, value);
-    if (standard == nullptr) {
-      const bool is_digit = column == "label" && (value == "0" || value == "1");
-      throw InputError("{}: the {} '{}' {}; write {}", place, column, value,
-                       is_digit ? "means morph in some projects and bona fide in others" : "is unknown",
+    const std::string standard = standard_value(column, value);
+    if (standard.empty() && column == "label" && (value == "0" || value == "1")) {
+      throw InputError(
+          "{}: the label '{}' means morph in some projects and bona fide in others; which is the morph here? "
+          "`morphflow "
+          "scan LIST.csv --morph-label 1` writes the list again with words",
+          place, value);
+    }
+    if (standard.empty()) {
+      throw InputError("{}: the {} '{}' is unknown; write {}", place, column, value,
                        fmt::join(std::views::keys(spellings), " or "));
     }
-    attributes.set(column, *standard);
+    attributes.set(column, standard);
   }
   Row row{.attributes = std::move(attributes)};
   for (const char* column : {"subject", "subject2"}) {

@@ -2,24 +2,18 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
-#include "nodes/corpus/listing.hpp"
-#include "nodes/corpus/people.hpp"
 #include "nodes/corpus/trial.hpp"
 
 namespace morphflow {
 namespace {
 
+using Members = std::vector<std::size_t>;
+
 // A curve is kept for its figure, where a change of less than this share of a rate cannot be seen.
 constexpr double visible_change = 0.01;
-
-template <class T>
-std::vector<T> select(const std::vector<T>& items, const std::vector<std::size_t>& indices) {
-  std::vector<T> selected;
-  std::ranges::transform(indices, std::back_inserter(selected), [&](std::size_t index) { return items[index]; });
-  return selected;
-}
+// A column with more values than this is no way to group trials: a path, an id, an exact age.
+constexpr std::size_t max_groups = 1000;
 
 std::vector<OperatingPoint> thinned(const std::vector<OperatingPoint>& curve) {
   const auto differs = [](double a, double b) {
@@ -34,101 +28,138 @@ std::vector<OperatingPoint> thinned(const std::vector<OperatingPoint>& curve) {
   return kept;
 }
 
-// A tool's morphs are compared with the bona fide photos of the datasets that have it, if those have any.
-void drop_other_datasets(const Rows& rows, Group& tool) {
-  std::set<std::string> datasets;
-  for (const std::size_t row : tool.members) {
-    if (is_morph(*rows[row])) {
-      datasets.insert((*rows[row])["dataset"]);
+class Assessor {
+ public:
+  Assessor(const ScoreSheet& sheet, bool with_intervals)
+      : sheet_(sheet), datasets_(sheet.column("dataset")), with_intervals_(with_intervals) {}
+
+  std::vector<GroupResult> assess(std::vector<std::string> per) {
+    std::erase_if(per, [&](const std::string& name) { return name == "dataset" || sheet_.column(name).is_blank(); });
+    for (const auto& [dataset, members] : test_sets()) {
+      Attributes whole{{"dataset", dataset}, {"tool", pooled}};
+      std::ranges::for_each(per, [&](const std::string& column) { whole.set(column, pooled); });
+      GroupResult all = result_of(whole, members);
+      for (const std::string& column : per) {
+        add_groups(column, members, all);
+      }
+      results_.push_back(std::move(all));
+    }
+    return std::move(results_);
+  }
+
+ private:
+  void add_groups(const std::string& column, const Members& members, GroupResult& all) {
+    const std::vector<Group> groups = groups_by(column, members);
+    for (const auto& [value, own] : groups) {
+      // Where no trial has a value, this group would only repeat the pooled one.
+      if (groups.size() == 1 && value.empty()) {
+        continue;
+      }
+      Attributes part = all.group;
+      part.set(column, value);
+      const GroupResult& result = results_.emplace_back(result_of(part, column == "tool" ? at_home(own) : own));
+      if (column == "tool" && result.rates.d_eer > std::fmax(all.worst_tool_d_eer, -1)) {
+        all.worst_tool = value;
+        all.worst_tool_d_eer = result.rates.d_eer;
+      }
     }
   }
-  std::vector<std::size_t> own = tool.members;
-  std::erase_if(own, [&](std::size_t row) { return !datasets.contains((*rows[row])["dataset"]); });
-  if (missing_class(select(rows, own)) == nullptr) {
-    tool.members = std::move(own);
-  }
-}
 
-std::vector<Group> groups_within(const Rows& rows, const std::string& column) {
-  std::vector<Group> groups = column == "dataset" ? std::vector<Group>() : group_by(rows, column);
-  if (column == "tool") {
-    std::ranges::for_each(groups, [&](Group& tool) { drop_other_datasets(rows, tool); });
-  }
-  return groups;
-}
-
-std::vector<Group> test_sets(const Rows& rows) {
-  std::vector<Group> sets = group_by(rows, "dataset");
-  const std::size_t datasets = sets.size();
-  Group were_split{.value = "union", .members = {}};
-  std::size_t split_datasets = 0;
-  for (const Group& dataset : sets) {
-    if (!has_given_side(*rows[dataset.members.front()])) {
-      std::ranges::copy(dataset.members, std::back_inserter(were_split.members));
-      ++split_datasets;
+  [[nodiscard]] GroupResult result_of(Attributes group, const Members& members) const {
+    std::vector<Trial> some;
+    if (members.size() < sheet_.trials.size()) {
+      some.reserve(members.size());
+      std::ranges::transform(members, std::back_inserter(some),
+                             [&](std::size_t trial) { return sheet_.trials[trial]; });
     }
+    const std::vector<Trial>& trials = members.size() < sheet_.trials.size() ? some : sheet_.trials;
+    GroupResult result{.group = std::move(group), .rates = error_rates(trials)};
+    result.rates.curve = thinned(result.rates.curve);
+    if (with_intervals_ && !std::isnan(result.rates.d_eer)) {
+      result.resamples = resample_people(trials);
+      result.d_eer_interval = d_eer_interval(result.resamples, result.rates.d_eer);
+    }
+    return result;
   }
-  if (split_datasets > 1 && split_datasets < datasets) {
-    sets.push_back(std::move(were_split));
-  }
-  if (datasets != 1) {
-    Group& all = sets.emplace_back(pooled, std::vector<std::size_t>(rows.size()));
-    std::iota(all.members.begin(), all.members.end(), 0);
-  }
-  return sets;
-}
 
-GroupResult assess_group(Attributes group, const std::vector<Trial>& trials) {
-  ErrorRates rates = error_rates(trials);
-  rates.curve = thinned(rates.curve);
-  const Interval interval = d_eer_interval(trials, rates.d_eer);
-  return {.group = std::move(group), .rates = std::move(rates), .d_eer_interval = interval};
-}
+  [[nodiscard]] std::vector<Group> test_sets() const {
+    Members everyone(sheet_.trials.size());
+    std::iota(everyone.begin(), everyone.end(), 0);
+    if (datasets_.is_blank()) {
+      return {{pooled, std::move(everyone)}};
+    }
+    std::vector<Group> sets = groups_by("dataset", everyone);
+    const std::size_t datasets = sets.size();
+    Group were_split{.value = "union", .members = {}};
+    std::size_t split_datasets = 0;
+    for (const Group& dataset : sets) {
+      if (datasets > 1 && !sheet_.tested_whole.contains(dataset.value)) {
+        std::ranges::copy(dataset.members, std::back_inserter(were_split.members));
+        ++split_datasets;
+      }
+    }
+    if (split_datasets > 1 && split_datasets < datasets) {
+      sets.push_back(std::move(were_split));
+    }
+    if (datasets != 1) {
+      sets.emplace_back(pooled, std::move(everyone));
+    }
+    return sets;
+  }
+
+  // In the order of the values. A class of which the column says nothing joins every group, as bona fide photos always
+  // do for `tool`.
+  [[nodiscard]] std::vector<Group> groups_by(const std::string& name, const Members& members) const {
+    const TextColumn& column = sheet_.column(name);
+    if (column.values().size() > max_groups + 1) {
+      throw InputError("the column '{}' has more than {} values, which is too many to group by", name, max_groups);
+    }
+    const auto has_value = [&](bool is_morph) {
+      return std::ranges::any_of(members, [&](std::size_t trial) {
+        return sheet_.trials[trial].is_morph == is_morph && column.code(trial) != 0;
+      });
+    };
+    const bool bona_fide_join = name == "tool" || !has_value(false);
+    const bool morphs_join = !bona_fide_join && !has_value(true);
+    std::vector<Members> by_code(column.values().size());
+    Members in_every_group;
+    for (const std::size_t trial : members) {
+      const bool joins = sheet_.trials[trial].is_morph ? morphs_join : bona_fide_join;
+      (joins ? in_every_group : by_code[column.code(trial)]).push_back(trial);
+    }
+    std::vector<Group> groups;
+    for (std::size_t code = 0; code < by_code.size(); ++code) {
+      if (!by_code[code].empty()) {
+        std::ranges::copy(in_every_group, std::back_inserter(by_code[code]));
+        groups.emplace_back(column.values()[code], std::move(by_code[code]));
+      }
+    }
+    std::ranges::sort(groups, {}, &Group::value);
+    return groups;
+  }
+
+  // A tool's morphs are compared with the bona fide photos of the datasets that have it, if those have any.
+  [[nodiscard]] Members at_home(const Members& members) const {
+    const auto is_morph = [&](std::size_t trial) { return sheet_.trials[trial].is_morph; };
+    std::vector<bool> has_tool(datasets_.values().size());
+    for (const std::size_t trial : members | std::views::filter(is_morph)) {
+      has_tool[datasets_.code(trial)] = true;
+    }
+    Members own = members;
+    std::erase_if(own, [&](std::size_t trial) { return !has_tool[datasets_.code(trial)]; });
+    return std::ranges::all_of(own, is_morph) ? members : own;
+  }
+
+  const ScoreSheet& sheet_;
+  const TextColumn& datasets_;
+  bool with_intervals_;
+  std::vector<GroupResult> results_;
+};
 
 }  // namespace
 
-std::vector<float> read_scores(Reader& reader, const Input& input) {
-  std::vector<float> scores(input.rows->size(), NAN);
-  reader.visit(input, *input.rows, 0,
-               [&](std::size_t index, const Tensor& score) { scores[index] = score.values<float>().front(); });
-  return scores;
-}
-
-std::vector<Trial> trials_of(const Rows& rows, const std::vector<float>& scores) {
-  const People people(rows);
-  std::vector<Trial> trials;
-  trials.reserve(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    trials.push_back({.score = scores[i],
-                      .is_morph = is_morph(*rows[i]),
-                      .people = {people.in_row(i).front(), people.in_row(i).back()}});
-  }
-  return trials;
-}
-
-std::vector<GroupResult> assess(const Rows& rows, const std::vector<float>& scores,
-                                const std::vector<std::string>& per) {
-  const std::vector<Trial> all_trials = trials_of(rows, scores);
-  std::vector<GroupResult> results;
-  for (const auto& [dataset, members] : test_sets(rows)) {
-    const std::vector<Trial> trials = select(all_trials, members);
-    Attributes whole{{"dataset", dataset}, {"tool", pooled}};
-    std::ranges::for_each(
-        per, [&](const std::string& column) { whole.set(column, column == "dataset" ? dataset : pooled); });
-    for (const std::string& column : per) {
-      const std::vector<Group> groups = groups_within(select(rows, members), column);
-      for (const Group& group : groups) {
-        // Where no row has a value, this group would only repeat the pooled one.
-        if (groups.size() > 1 || !group.value.empty()) {
-          Attributes part = whole;
-          part.set(column, group.value);
-          results.push_back(assess_group(std::move(part), select(trials, group.members)));
-        }
-      }
-    }
-    results.push_back(assess_group(std::move(whole), trials));
-  }
-  return results;
+std::vector<GroupResult> assess(const ScoreSheet& sheet, const std::vector<std::string>& per, bool with_intervals) {
+  return Assessor(sheet, with_intervals).assess(per);
 }
 
 }  // namespace morphflow

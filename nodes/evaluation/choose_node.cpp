@@ -14,8 +14,7 @@ class Choose final : public FitNode, public MapNode {
   static void declare(Declaration<Choose>& node) {
     node.describe(
         "Picks the point of a sweep that does best on its rows, and gives that point's scores for any row. The first "
-        "of "
-        "equals wins. It refuses rows that anything upstream was fitted on, and `metrics` then refuses its rows in "
+        "of equals wins. It refuses rows that anything upstream was fitted on, and `metrics` then refuses its rows in "
         "turn.",
         "winner: {type: choose, in: scores, over: [k], rows: split.validation, by: d_eer}");
     node.input("in", &Choose::in_, {kinds::scores}, "The scores to choose among, usually gathered by `over`.")

@@ -18,8 +18,7 @@ class Align final : public EyeFinder {
   static void declare(Declaration<Align>& node) {
     node.describe(
         "Crops the face, turned and scaled so that its eyes are level and at fixed places. What lies outside the photo "
-        "is "
-        "mirrored in.",
+        "is mirrored in.",
         "faces: {type: align, in: corpus, detector: yunet, size: [160, 160]}");
     node.input("in", &Align::in_, {kinds::image}, "Photos.");
     node.input("eyes", &Align::eyes_, {kinds::eyes}, "Eyes from `find_eyes`, in place of a detector.").optional();

@@ -13,8 +13,7 @@ class Hog final : public MapNode {
   static void declare(Declaration<Hog>& node) {
     node.describe(
         "Histograms of oriented gradients, from central differences, with each cell normalised by itself. They are "
-        "named "
-        "as hog_x3_y7_o2.",
+        "named as hog_x3_y7_o2.",
         "shape: {type: hog, in: gray, cells: [10, 12], orientations: 9}");
     node.input("in", &Hog::in_, {kinds::image}, "Grey faces. Pixels that do not fill a cell are left off the edges.");
     node.param("cells", &Hog::cells_, "Across and down.").between(1, 256).or_default(Integers{10, 12});

@@ -3,6 +3,7 @@
 #include <array>
 #include <csetjmp>
 #include <cstdio>
+#include <numeric>
 
 // clang-format off: jerror.h needs jpeglib.h first
 #include <jpeglib.h>
@@ -147,6 +148,21 @@ Tensor decode_jpeg(std::string_view bytes) {
     jpeg.read_pixels(JCS_RGB, as_mat(image));
   }
   return upright(image, orientation);
+}
+
+JpegTraits jpeg_traits(std::string_view bytes) {
+  Decompressor jpeg(bytes);
+  const jpeg_decompress_struct& header = jpeg.read_header();
+  JpegTraits traits{.components = header.num_components,
+                    .subsampling = header.max_h_samp_factor * header.max_v_samp_factor,
+                    .is_progressive = header.progressive_mode != 0,
+                    .has_exif = header.marker_list != nullptr};
+  for (std::size_t i = 0; i < traits.table_sums.size(); ++i) {
+    if (const JQUANT_TBL* table = header.quant_tbl_ptrs[i]) {
+      traits.table_sums.at(i) = std::reduce(std::begin(table->quantval), std::end(table->quantval), 0);
+    }
+  }
+  return traits;
 }
 
 Tensor encode_jpeg(const Tensor& image, int quality) {

@@ -1,6 +1,7 @@
 #include "nodes/image/jpeg2000.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <opencv2/imgproc.hpp>
 #include <openjpeg.h>
@@ -78,7 +79,70 @@ Tensor to_rgb(const opj_image_t& picture) {
   return image;
 }
 
+Owned<opj_image_t> components_of(const cv::Mat& pixels) {
+  const auto width = static_cast<OPJ_UINT32>(pixels.cols);
+  const auto height = static_cast<OPJ_UINT32>(pixels.rows);
+  opj_image_cmptparm_t shape{};
+  shape.dx = shape.dy = 1;
+  shape.w = width;
+  shape.h = height;
+  shape.prec = 8;
+  std::vector shapes(pixels.channels(), shape);
+  Owned<opj_image_t> picture(
+      opj_image_create(pixels.channels(), shapes.data(), pixels.channels() == 1 ? OPJ_CLRSPC_GRAY : OPJ_CLRSPC_SRGB),
+      opj_image_destroy);
+  if (!picture) {
+    throw std::bad_alloc();
+  }
+  picture->x1 = width;
+  picture->y1 = height;
+  for (int channel = 0; channel < pixels.channels(); ++channel) {
+    cv::Mat plane;
+    cv::extractChannel(pixels, plane, channel);
+    plane.convertTo(cv::Mat(pixels.size(), CV_32S, picture->comps[channel].data), CV_32S);
+  }
+  return picture;
+}
+
+opj_cparameters_t parameters_for(const cv::Mat& pixels, Jpeg2000Aim aim) {
+  opj_cparameters_t parameters;
+  opj_set_default_encoder_parameters(&parameters);
+  parameters.irreversible = 1;
+  parameters.tcp_mct = pixels.channels() == 3 ? 1 : 0;
+  parameters.numresolution =
+      std::min<int>(parameters.numresolution, std::bit_width<unsigned>(std::min(pixels.rows, pixels.cols)));
+  parameters.tcp_numlayers = 1;
+  if (aim.bytes > 0) {
+    parameters.cp_disto_alloc = 1;
+    parameters.tcp_rates[0] = static_cast<float>(pixels.total() * pixels.channels()) / static_cast<float>(aim.bytes);
+  } else {
+    parameters.cp_fixed_quality = 1;
+    parameters.tcp_distoratio[0] = static_cast<float>(aim.psnr);
+  }
+  return parameters;
+}
+
 }  // namespace
+
+Tensor encode_jpeg2000(const Tensor& image, Jpeg2000Aim aim) {
+  const Owned<opj_image_t> picture = components_of(as_mat(image));
+  opj_cparameters_t parameters = parameters_for(as_mat(image), aim);
+  std::vector<std::uint8_t> bytes;
+  const Owned<opj_stream_t> stream(opj_stream_default_create(OPJ_FALSE), opj_stream_destroy);
+  opj_stream_set_user_data(stream.get(), &bytes, nullptr);
+  opj_stream_set_write_function(stream.get(), [](void* buffer, OPJ_SIZE_T size, void* data) {
+    std::copy_n(static_cast<std::uint8_t*>(buffer), size,
+                std::back_inserter(*static_cast<std::vector<std::uint8_t>*>(data)));
+    return size;
+  });
+  const Owned<opj_codec_t> codec(opj_create_compress(OPJ_CODEC_J2K), opj_destroy_codec);
+  if (opj_setup_encoder(codec.get(), &parameters, picture.get()) == OPJ_FALSE ||
+      opj_start_compress(codec.get(), picture.get(), stream.get()) == OPJ_FALSE ||
+      opj_encode(codec.get(), stream.get()) == OPJ_FALSE || opj_end_compress(codec.get(), stream.get()) == OPJ_FALSE) {
+    throw RunError("it cannot be encoded as JPEG 2000");
+  }
+  return Tensor::from(bytes);
+}
 
 bool is_jpeg2000(std::string_view bytes) { return bytes.starts_with(jp2_start) || bytes.starts_with(codestream_start); }
 

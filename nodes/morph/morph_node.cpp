@@ -29,8 +29,7 @@ class Morph final : public RowsNode, public BatchMapNode {
     node.describe(
         "Makes a corpus from bona fide photos with landmarks. It deals people into stratified folds, pairs look-alikes "
         "within each, and morphs every pair with every tool. The bona fide photos get the same frame and resampling. "
-        "Rows "
-        "get a `fold`, and a `split` of three fifths of the folds for training.",
+        "Rows get a `fold`, and a `split` of three fifths of the folds for training.",
         "made: {type: morph, in: corpus, size: [900, 900]}");
     node.input("in", &Morph::in_, {kinds::image}, "Photos. Documents need 68 or 189 landmarks; live photos need none.")
         .of_parents();

@@ -15,8 +15,7 @@ class OnnxEmbed final : public MapNode {
   static void declare(Declaration<OnnxEmbed>& node) {
     node.describe(
         "Each face's embedding by any ONNX model. SFace and ArcFace take faces of 112 x 112 with an `eye_distance` of "
-        "35 "
-        "and an `eye_row` of 52; ArcFace also needs a `mean` of 127.5 and a `scale` of 0.00784.",
+        "35 and an `eye_row` of 52; ArcFace also needs a `mean` of 127.5 and a `scale` of 0.00784.",
         "embeddings: {type: onnx_embed, in: faces, model: sface}");
     node.input("in", &OnnxEmbed::in_, {kinds::image}, "Aligned faces of the size that the model takes.");
     node.param("model", &OnnxEmbed::path_, "An .onnx file, or sface, from `morphflow fetch sface`.").outside_key();

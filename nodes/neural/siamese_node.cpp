@@ -16,8 +16,7 @@ class Siamese final : public FitNode, public OnDevice, public neural::Regimen {
   static void declare(Declaration<Siamese>& node) {
     node.describe(
         "Trains a network so that a live photo's embedding lies near its person's document and far from a morph, by "
-        "Adam "
-        "on the contrastive loss. It saves a checkpoint every epoch, and the same command resumes from it.",
+        "Adam on the contrastive loss. It saves a checkpoint every epoch, and the same command resumes from it.",
         "trained: {type: siamese, in: bands, start: facenet, rows: split.train, validation: split.validation}");
     node.input("in", &Siamese::in_, {kinds::planes}, "Bands, or the `planes` of faces. Each channel is standardised.")
         .of_parents();

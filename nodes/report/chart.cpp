@@ -69,16 +69,17 @@ std::string Chart::svg() const {
                      {"colour", colours.at(drawn.size())},
                      {"dashes", dashes.at(drawn.size() % dashes.size())}});
   }
-  return render("chart.svg", {{"title", title},
-                              {"subtitle", subtitle},
-                              {"caveat", caveat},
-                              {"width", width},
-                              {"height", height},
-                              {"has_diagonal", has_diagonal},
-                              {"turns_labels", turns_labels},
-                              {"x", {{"title", x.title}, {"ticks", ticks_of(x, across)}}},
-                              {"y", {{"title", y.title}, {"ticks", ticks_of(y, down)}}},
-                              {"series", drawn}});
+  return render("chart.svg",
+                {{"title", title},
+                 {"subtitle", subtitle},
+                 {"caveat", caveat},
+                 {"width", width},
+                 {"height", height},
+                 {"is_det", is_det},
+                 {"turns_labels", turns_labels},
+                 {"x", {{"title", x.title}, {"low", x.low}, {"high", x.high}, {"ticks", ticks_of(x, across)}}},
+                 {"y", {{"title", y.title}, {"ticks", ticks_of(y, down)}}},
+                 {"series", drawn}});
 }
 
 }  // namespace morphflow

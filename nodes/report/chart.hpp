@@ -43,7 +43,8 @@ struct Chart {
   // Of the plot, in pixels.
   double width = 300;
   double height = 300;
-  bool has_diagonal = false;
+  // Both axes are then in normal deviates; it gets a diagonal, and a readout in the report.
+  bool is_det = false;
   // For names along the x axis.
   bool turns_labels = false;
 

@@ -61,7 +61,7 @@ Chart det_chart(std::string title, std::vector<Curve> curves) {
   Chart chart{.title = std::move(title),
               .x = deviate_axis("APCER %", trials),
               .y = deviate_axis("BPCER %", trials),
-              .has_diagonal = true};
+              .is_det = true};
   for (const auto& [name, rates] : curves) {
     Series& series = chart.series.emplace_back(
         fmt::format("{}{}D-EER {:.1f} %", name, name.empty() ? "" : ": ", 100 * rates->d_eer));

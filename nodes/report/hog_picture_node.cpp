@@ -21,8 +21,7 @@ class HogPicture final : public OutputNode {
   static void declare(Declaration<HogPicture>& node) {
     node.describe(
         "Shows HOG features in the report, as glyphs and turned back into a picture by a regression learned from these "
-        "rows. "
-        "It shows the mean of each class, and no single person unless asked.",
+        "rows. It shows the mean of each class, and no single person unless asked.",
         "look: {type: hog_picture, in: shape, faces: gray, rows: split.train}");
     node.input("in", &HogPicture::hog_, {kinds::features}, "From `hog`.");
     node.input("faces", &HogPicture::faces_, {kinds::image}, "The grey faces that it came from.");

@@ -4,20 +4,14 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
-#include <openssl/evp.h>
 
+#include "engine/data/digest.hpp"
 #include "nodes/report/render.hpp"
 
 namespace morphflow {
 namespace {
 
 constexpr int shown_width = 270;
-
-std::string base64(const std::vector<uchar>& bytes) {
-  std::vector<uchar> letters(4 * ((bytes.size() + 2) / 3) + 1);
-  return {letters.begin(),
-          letters.begin() + EVP_EncodeBlock(letters.data(), bytes.data(), static_cast<int>(bytes.size()))};
-}
 
 }  // namespace
 
@@ -34,7 +28,7 @@ std::string Picture::svg() const {
                                 {"caveat", caveat},
                                 {"width", shown_width},
                                 {"height", shown_width * pixels.rows / pixels.cols},
-                                {"png", base64(png)},
+                                {"png", base64(bytes_of(std::span(png)))},
                                 {"legend", keys}});
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <inja/inja.hpp>
+#include <openssl/evp.h>
 
 #include "nodes/embedded.hpp"
 
@@ -36,6 +37,13 @@ std::string render(const std::string& name, nlohmann::json data) {
     return environment.parse(embedded_file("report/templates/" + included));
   });
   return environment.render(embedded_file("report/templates/" + name), data);
+}
+
+std::string base64(std::string_view bytes) {
+  std::string letters(4 * ((bytes.size() + 2) / 3) + 1, 0);
+  letters.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(letters.data()),
+                                 reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size())));
+  return letters;
 }
 
 }  // namespace morphflow

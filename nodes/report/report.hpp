@@ -7,7 +7,7 @@
 
 namespace morphflow {
 
-// Writes failures.csv, and whichever of scores.csv, metrics.csv, choices.csv, report.html and its figures there is
+// Writes failures.csv, and whichever of scores.csv, the other tables, report.html and its figures there is
 // content for. Returns their names.
 std::vector<std::filesystem::path> write_results(const Results& results, const std::filesystem::path& folder);
 

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "nodes/audit/shortcuts.hpp"
 #include "nodes/evaluation/assessment.hpp"
 #include "nodes/report/figure.hpp"
-#include "nodes/tables/csv.hpp"
+#include "nodes/tables/text_table.hpp"
 
 namespace morphflow {
-
-struct Value;
 
 // One point of a sweep that reached a `metrics` node.
 struct Experiment {
@@ -32,39 +30,36 @@ struct NamedValue {
   std::shared_ptr<const Value> value;
 };
 
-struct TextTable {
-  Fields header{};
-  std::vector<Fields> rows{};
-  // How many of the last columns hold numbers.
-  std::size_t figure_columns = 0;
-
-  [[nodiscard]] std::string csv() const;
+// A node of the graph, and what it cost.
+struct NodeCost {
+  std::string name{};
+  std::string type{};
+  // By their places in the list, which are before its own.
+  std::vector<std::size_t> inputs{};
+  std::size_t computed = 0;
+  std::size_t cached = 0;
+  double seconds = 0;
 };
 
 // All that a run's tables and report are made of.
 struct Results {
   std::string title{};
   std::vector<Experiment> experiments{};
+  Audit audit{};
   std::vector<NamedValue> rankings{};
   std::vector<NamedValue> networks{};
   std::vector<Figure> figures{};
+  std::vector<NodeCost> nodes{};
   std::vector<std::string> notes{};
   // path, node, reason
   TextTable failures{};
   // Why the results are not to be trusted, if so.
   std::string verdict{};
   bool from_drawn_faces = false;
+  // Whether the user asked for photos in the report.
+  bool shows_faces = false;
   // Names and their values, for whoever wants to repeat the run.
   Attributes provenance{};
 };
-
-// The content of metrics.csv.
-TextTable metrics_table(const std::vector<Experiment>& experiments);
-// Its main columns, for people to read.
-TextTable summary_table(const std::vector<Experiment>& experiments);
-// The content of choices.csv: each choice and its D-EER, beside the candidate that did best on the test rows.
-TextTable choices_table(const std::vector<Experiment>& experiments);
-
-void write_scores(const std::filesystem::path& path, const std::vector<Experiment>& experiments);
 
 }  // namespace morphflow

@@ -34,6 +34,8 @@ struct Section {
 Section matrix_section(const Results& results);
 Section count_section(const Results& results);
 std::vector<Section> det_sections(const Results& results);
+Section score_section(const Results& results);
+Section graph_section(const Results& results);
 Section kld_section(const Results& results);
 Section training_section(const Results& results);
 

@@ -28,6 +28,10 @@ bool looks_like_formula(std::string_view text) {
 }
 
 void tidy(std::string& field) {
+  const auto is_plain = [](char letter) { return letter > '\'' && letter <= 'z'; };
+  if (field.empty() || (is_plain(field.front()) && is_plain(field.back()))) {
+    return;
+  }
   std::string_view text = field;
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
@@ -48,14 +52,19 @@ std::size_t count_filled(const Fields& fields) { return fields.size() - std::ran
 
 CsvReader::CsvReader(std::filesystem::path path, const std::function<bool(const Fields&)>& is_header,
                      std::string_view header_needs)
-    : path_(std::move(path)), text_(read_text(path_, max_bytes)) {
-  if (!find_header(is_header)) {
+    : CsvReader(std::move(path), is_header) {
+  if (header_.empty()) {
     throw InputError("{} has no header line with {}", path_.string(), header_needs);
   }
 }
 
+CsvReader::CsvReader(std::filesystem::path path, const std::function<bool(const Fields&)>& is_header)
+    : path_(std::move(path)), text_(read_text(path_, max_bytes)) {
+  find_header(is_header);
+}
+
 // On each line in turn, the separator that gives the most columns wins.
-bool CsvReader::find_header(const std::function<bool(const Fields&)>& is_header) {
+void CsvReader::find_header(const std::function<bool(const Fields&)>& is_header) {
   for (Cursor start; start.position < text_.size() && start.line <= max_lines_above_header; ++start.line) {
     char best = 0;
     for (const char separator : separators) {
@@ -70,12 +79,12 @@ bool CsvReader::find_header(const std::function<bool(const Fields&)>& is_header)
     if (best != 0) {
       cursor_ = start;
       separator_ = best;
-      return read_record(header_);
+      read_record(header_);
+      return;
     }
     const std::size_t end = std::min(text_.find_first_of("\r\n", start.position), text_.size());
     start.position = end + (text_.compare(end, 2, "\r\n") == 0 ? 2 : 1);
   }
-  return false;
 }
 
 bool CsvReader::next(Fields& fields) {
@@ -104,20 +113,22 @@ std::string CsvReader::place() const { return fmt::format("{}:{}", path_.string(
 bool CsvReader::read_record(Fields& fields) {
   auto& [position, line] = cursor_;
   record_line_ = line;
-  fields.clear();
   const auto ends_field = [&](char letter) { return letter == separator_ || letter == '\n' || letter == '\r'; };
-  while (true) {
-    std::string& field = fields.emplace_back();
+  // The last record's strings are written over, which spares their allocation.
+  for (std::size_t count = 1;; ++count) {
+    std::string& field = count <= fields.size() ? fields[count - 1] : fields.emplace_back();
+    field.clear();
     skip_blanks();
     if (text_[position] == '"' && !read_quoted(field)) {
       return false;
     }
     const auto start = text_.begin() + static_cast<std::ptrdiff_t>(position);
     const auto end = std::find_if(start, text_.end(), ends_field);
-    field.append(start, end);
+    field.append(std::string_view(start, end));
     tidy(field);
     position = end - text_.begin();
     if (text_[position] != separator_) {
+      fields.resize(count);
       break;
     }
     ++position;

@@ -21,6 +21,10 @@ class CsvReader {
   CsvReader(std::filesystem::path path, const std::function<bool(const Fields&)>& is_header,
             std::string_view header_needs);
 
+  // For a file that may have no header, which header() then shows by being empty.
+  CsvReader(std::filesystem::path path, const std::function<bool(const Fields&)>& is_header);
+
+  [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] const Fields& header() const { return header_; }
   [[nodiscard]] char separator() const { return separator_; }
 
@@ -36,7 +40,7 @@ class CsvReader {
     std::size_t line = 1;
   };
 
-  bool find_header(const std::function<bool(const Fields&)>& is_header);
+  void find_header(const std::function<bool(const Fields&)>& is_header);
   // Returns false if a quote is never closed.
   bool read_record(Fields& fields);
   bool read_quoted(std::string& field);

@@ -13,10 +13,8 @@ class Dwt final : public MapNode {
   static void declare(Declaration<Dwt>& node) {
     node.describe(
         "Undecimated wavelet packets with periodic borders. LL is dropped after the first level and the rest are split "
-        "in "
-        "full, so 3 levels give 48 bands of the image's size, named by their path as LH_HL_HH. A colour image gives "
-        "them "
-        "for R, G and B in turn.",
+        "in full, so 3 levels give 48 bands of the image's size, named by their path as LH_HL_HH. A colour image gives "
+        "them for R, G and B in turn.",
         "bands: {type: dwt, in: gray, wavelet: haar, levels: 3}");
     const auto families = std::views::keys(wavelet_families());
     node.input("in", &Dwt::in_, {kinds::image}, "Faces.");

@@ -47,7 +47,8 @@ TEST_F(MainJob, WritesEveryResultInItsDocumentedForm) {
       ended.out,
       testing::StartsWith("detector,dataset,tool,n_bonafide,n_morph,n_failed_bonafide,n_failed_morph,d_eer,d_eer_low,"
                           "d_eer_high,d_eer_worst,bpcer_at_apcer_1,bpcer_at_apcer_5,bpcer_at_apcer_10,"
-                          "apcer_at_bpcer_1,apcer_at_bpcer_5,apcer_at_bpcer_10,accuracy\nbands,drawn,blend,8,"));
+                          "apcer_at_bpcer_1,apcer_at_bpcer_5,apcer_at_bpcer_10,accuracy,auc,worst_tool,worst_tool_d_"
+                          "eer,unsupported\nbands,drawn,blend,8,"));
   EXPECT_EQ(table("out/metrics.csv").size(), 12);
   for (const Record& score : scores()) {
     EXPECT_EQ(score.at("split") + score.at("role"), "testdocument");

@@ -27,7 +27,7 @@ def main_job(bench: Bench) -> None:
     show_ratio(
         "Main job, new forests", "its cold run", cold, bench.run("handcrafted", manifest, "seed=2", cold=False).seconds
     )
-    finding = (nodes["corpus"]["seconds"] + nodes["main.eyes"]["seconds"]) / THREADS
+    finding = (nodes["corpus"]["seconds"] + nodes["photos.eyes"]["seconds"]) / THREADS
     print(f"  {nodes['corpus']['computed']} photos, at most {max(run.megabytes for run in ours):.0f} MB; ", end="")
     print(f"decoding and detection take {finding:.2f} s of the cold run")
 

@@ -9,6 +9,7 @@ from features import features
 from harness import Bench, assets
 from main_job import main_job
 from networks import mtcnn, siamese
+from scores import metrics
 from tables import classifiers, selection
 
 BENCHMARKS = {
@@ -18,6 +19,7 @@ BENCHMARKS = {
     "classifiers": classifiers,
     "mtcnn": mtcnn,
     "siamese": siamese,
+    "metrics": metrics,
 }
 
 

@@ -100,10 +100,8 @@ def selection(bench: Bench) -> None:
         with (bench.folder / "out/ranking.csv").open() as file:
             expect([int(row["name"]) for row in csv.DictReader(file)] == picks, f"the picks of {method}")
     save(bench, "table", numbers, labels)
-    print(
     unbinned = node_seconds(bench, RANKING, "ranking", "method=cmim", f"count={PICKS}")
     print(f"  cmim on the numbers themselves: {unbinned:.3f} s")
-    )
     many = bench.run(RANKING, "method=cmim2", "count=5000")
     print(f"  cmim2, 5,000 of 43,200, whole command: {many.seconds:.1f} s, {many.megabytes:.0f} MB")
 

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "engine/plan/plan.hpp"
+#include "nodes/evaluation/error_rates.hpp"
+#include "nodes/scan/scan.hpp"
 
 // Each throws InputError for exit status 2, and any other exception for 1.
 namespace morphflow {
@@ -23,11 +25,37 @@ struct RunArguments : GraphArguments {
   std::optional<Shard> shard;
   // As it was typed, for the record.
   std::string command;
+  // Whether the report shows the photos of the worst errors.
+  bool shows_faces = false;
 };
 
 // On SIGINT or SIGTERM it keeps what was finished, and then dies of the signal.
 void run_command(const RunArguments& arguments);
 void check_command(const GraphArguments& arguments);
+
+struct MetricsArguments {
+  std::vector<std::filesystem::path> files;
+  // In place of those, a list for each class.
+  std::filesystem::path bona_fide;
+  std::filesystem::path morphs;
+  std::string morph_label;
+  // "morph" or "bonafide", if the user said.
+  std::string higher;
+  std::vector<std::string> per;
+  std::vector<std::string> by;
+  // A threshold is fixed on these scores at the target, or is given.
+  std::filesystem::path validation;
+  Target target;
+  std::optional<double> threshold;
+  bool with_intervals = true;
+  bool compares = false;
+  // Empty for what suits standard output.
+  std::string format;
+};
+
+void metrics_command(const MetricsArguments& arguments);
+
+void scan_command(const ScanOptions& options);
 
 // All types if `type` is empty.
 void nodes_command(const std::string& type);

@@ -52,6 +52,31 @@ Digest digest_of_content(const Rows& rows) {
   return Digest::of(bytes_of(std::span(ids)));
 }
 
+Digest digest_of_recipes(const Plan& plan) {
+  std::vector<Digest> recipes;
+  std::ranges::transform(plan.outputs, std::back_inserter(recipes), &Output::recipe);
+  std::ranges::sort(recipes);
+  return Digest::of(bytes_of(std::span(recipes)));
+}
+
+std::vector<NodeCost> costs_of(const Plan& plan, const Ledger& ledger) {
+  const auto tallies = ledger.tallies();
+  std::vector<NodeCost> costs;
+  for (const GraphNode& node : plan.graph->nodes) {
+    const NodeTally& tally = tallies.at(node.name);
+    NodeCost cost{.name = node.name,
+                  .type = node.spec->type,
+                  .computed = tally.computed,
+                  .cached = tally.cached,
+                  .seconds = tally.seconds};
+    for (const Reference& input : node.inputs) {
+      cost.inputs.push_back(std::ranges::find(costs, input.node, &NodeCost::name) - costs.begin());
+    }
+    costs.push_back(std::move(cost));
+  }
+  return costs;
+}
+
 Experiment experiment_of(const Output& output, Assessment assessment, const Runner& runner) {
   Experiment experiment{.coordinates = output.coordinates, .assessment = std::move(assessment)};
   for (const Fit* fit : output.values) {
@@ -79,6 +104,7 @@ Results gather_failures(const Plan& plan, const Ledger& ledger, const std::strin
                   .from_drawn_faces = std::ranges::any_of(plan.rows, [](const RowPtr& row) { return is_drawn(*row); }),
                   .provenance = {{"command", command},
                                  {"content", digest_of_content(plan.rows).hex()},
+                                 {"recipes", digest_of_recipes(plan).hex()},
                                  {"morphflow", MORPHFLOW_VERSION},
                                  {"libraries", fmt::format("{}, oneTBB {}, HDF5 {}", decoder_versions(),
                                                            TBB_runtime_version(), H5_VERS_STR)},
@@ -95,6 +121,8 @@ void gather_findings(const Plan& plan, Runner& runner, Results& results) {
     if (auto* assessment = std::any_cast<Assessment>(&content)) {
       results.experiments.push_back(experiment_of(*output, std::move(*assessment), runner));
       judges.push_back(output->declared);
+    } else if (const auto* audit = std::any_cast<Audit>(&content)) {
+      std::ranges::copy(*audit, std::back_inserter(results.audit));
     } else if (auto* figure = std::any_cast<Figure>(&content)) {
       const std::string place = short_text(output->coordinates);
       figure->title += figure->title.empty() || place.empty() ? place : ", " + place;
@@ -116,6 +144,7 @@ void gather_findings(const Plan& plan, Runner& runner, Results& results) {
       results.networks.push_back({.label = step.fit->label(), .value = without_weights});
     }
   }
+  results.nodes = costs_of(plan, runner.ledger());
   results.verdict = judge_failures(plan.rows, runner.ledger().failures());
 }
 

@@ -3,6 +3,8 @@
 #include <ranges>
 
 #include "engine/run/runner.hpp"
+#include "nodes/report/audit_summary.hpp"
+#include "nodes/report/rate_tables.hpp"
 #include "nodes/report/report.hpp"
 #include "tools/morphflow/commands.hpp"
 #include "tools/morphflow/outcome.hpp"
@@ -119,6 +121,7 @@ class Run {
     }
     Results results = gather_failures(plan_, runner.ledger(), arguments_.command);
     gather_findings(plan_, runner, results);
+    results.shows_faces = arguments_.shows_faces;
     publish(out, runner, results, runner.files());
     announce(out, runner, results);
     if (!results.verdict.empty()) {
@@ -147,6 +150,7 @@ class Run {
       fmt::print("{}", is_terminal(stdout) ? closing_table(results) : metrics_table(results.experiments).csv());
       std::fflush(stdout);
     }
+    std::ranges::for_each(shortcut_warnings(results), say);
     if (results.from_drawn_faces) {
       say("These results come from drawn faces, and say nothing about real photos.");
     }

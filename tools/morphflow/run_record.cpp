@@ -21,7 +21,7 @@ std::string run_record(const Plan& plan, const Ledger& ledger, const Results& re
                                 {"drawn_faces", results.from_drawn_faces},
                                 {"notes", results.notes}};
   for (const auto& [name, value] : results.provenance) {
-    (name == "command" || name == "content" ? record : record["versions"])[name] = value;
+    (name == "command" || name == "content" || name == "recipes" ? record : record["versions"])[name] = value;
   }
   record["graph"] = plan.graph->resolved();
   const auto tallies = ledger.tallies();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -43,7 +44,7 @@ std::string aligned(const TextTable& table) {
     }
     text.erase(text.find_last_not_of(' ') + 1) += '\n';
   }
-  return text;
+  return table.footnote.empty() ? text : text + table.footnote + '\n';
 }
 
 std::string wrapped(std::string_view text, std::size_t indent) {

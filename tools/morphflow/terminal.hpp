@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "nodes/report/results.hpp"
+#include "nodes/tables/text_table.hpp"
 
 namespace morphflow {
 

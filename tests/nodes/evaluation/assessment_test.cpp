@@ -17,9 +17,10 @@ std::vector<std::string> groups_of(const std::vector<std::array<const char*, 3>>
     rows.back().id = digest_of(rows.size());
   }
   std::vector<std::string> groups;
-  for (const auto& [group, rates, interval] : assess(share_rows(rows), std::vector<float>(rows.size()), per)) {
-    groups.push_back(fmt::format("{} {} {}: {} + {}", group["dataset"], group["tool"], group["gender"], rates.bona_fide,
-                                 rates.morphs));
+  for (const GroupResult& result : assess(sheet_of(share_rows(rows), std::vector<float>(rows.size()), per), per)) {
+    const Attributes& group = result.group;
+    groups.push_back(fmt::format("{} {} {}: {} + {}", group["dataset"], group["tool"], group["gender"],
+                                 result.rates.bona_fide, result.rates.morphs));
   }
   return groups;
 }
@@ -36,6 +37,11 @@ TEST(Assessment, AToolMeetsTheBonaFidePhotosOfItsOwnDatasets) {
 TEST(Assessment, ABonaFidePhotoOfUnknownGenderJoinsNeitherGender) {
   EXPECT_THAT(groups_of({{"a", "", "f"}, {"a", "", ""}, {"a", "warp", "f"}}, {"gender"}),
               testing::ElementsAre("a all : 1 + 0", "a all f: 1 + 1", "a all all: 2 + 1"));
+}
+
+TEST(Assessment, MorphsJoinEveryGroupOfAColumnThatOnlyBonaFidePhotosHave) {
+  EXPECT_THAT(groups_of({{"a", "", "f"}, {"a", "", "m"}, {"a", "", "m"}, {"a", "warp", ""}}, {"gender"}),
+              testing::ElementsAre("a all f: 1 + 1", "a all m: 2 + 1", "a all all: 3 + 1"));
 }
 
 }  // namespace

@@ -54,6 +54,31 @@ TEST(ErrorRates, FailuresAreCountedBesideTheRatesAndAsErrorsInTheWorstCase) {
   EXPECT_TRUE(std::isnan(error_rates(trials_from({0, 1}, {NAN})).d_eer));
 }
 
+TEST(ErrorRates, AucIsTheShareOfPairsInOrderWithTiesAsHalves) {
+  Random random(Digest::of("auc"));
+  for (int round = 0; round < 50; ++round) {
+    std::vector<double> bona_fide(1 + random.below(30));
+    std::vector<double> morphs(1 + random.below(30));
+    std::ranges::generate(bona_fide, [&] { return static_cast<double>(random.below(9)) - 4; });
+    std::ranges::generate(morphs, [&] { return static_cast<double>(random.below(9)) - 2; });
+    double in_order = 0;
+    for (const double low : bona_fide) {
+      std::ranges::for_each(morphs, [&](double high) { in_order += (high > low ? 0.5 : 0) + (high >= low ? 0.5 : 0); });
+    }
+    EXPECT_NEAR(error_rates(trials_from(bona_fide, morphs)).auc,
+                in_order / static_cast<double>(bona_fide.size() * morphs.size()), 1e-12);
+  }
+}
+
+TEST(ErrorRates, AThresholdMeetsItsTargetWithTheFewestOtherErrors) {
+  const auto curve = error_rates(trials_from({1, 2, 3, 6}, {2.5, 5, 7, 8})).curve;
+  EXPECT_EQ(point_at(curve, {Target::Rate::bpcer, 0}).threshold, 7);
+  EXPECT_EQ(point_at(curve, {Target::Rate::bpcer, 25}).threshold, 5);
+  EXPECT_EQ(point_at(curve, {Target::Rate::apcer, 0}).threshold, 2.5);
+  EXPECT_EQ(point_at(curve, {}).threshold, 5);
+  EXPECT_GT(point_at(error_rates(trials_from({9}, {1})).curve, {Target::Rate::bpcer, 0}).threshold, 9);
+}
+
 // The example scores of pyeer and bob.measure, in cases/scores beside the asset folder. Higher means bona fide there.
 TEST(ErrorRates, EqualTheKnownFiguresOfPublishedScores) {
   const std::filesystem::path folder = real_assets() / "../cases/scores";
@@ -79,7 +104,8 @@ TEST(ErrorRates, EqualTheKnownFiguresOfPublishedScores) {
 }
 
 TEST(Interval, NoErrorsAmongFiftyOnePeopleStillAllowSevenPercent) {
-  const Interval interval = d_eer_interval(trials_from(std::vector(51, 0.0), std::vector(500, 1.0)), 0);
+  const Interval interval =
+      d_eer_interval(resample_people(trials_from(std::vector(51, 0.0), std::vector(500, 1.0))), 0);
   EXPECT_EQ(interval.low, 0);
   EXPECT_NEAR(interval.high, 1 - std::pow(0.025, 1.0 / 51), 1e-9);
 }
@@ -105,11 +131,36 @@ TEST(Interval, CoversTheTrueRateWhenPeopleAreInManyMorphs) {
                         .is_morph = true,
                         .people = {a, b}});
     }
-    const Interval interval = d_eer_interval(trials, error_rates(trials).d_eer);
+    const Interval interval = d_eer_interval(resample_people(trials), error_rates(trials).d_eer);
     covered += interval.low <= truth && truth <= interval.high ? 1 : 0;
     ASSERT_LT(interval.high - interval.low, 0.35);
   }
   EXPECT_GE(covered, 190);
+}
+
+// Both detectors see the same hard and easy people. The second separates the classes by `gain` more.
+int rejections_in_a_hundred(double gain) {
+  Random random(Digest::of("paired"));
+  int rejections = 0;
+  for (int round = 0; round < 100; ++round) {
+    std::vector<Trial> first;
+    std::vector<Trial> second;
+    for (std::uint64_t person = 0; person < 200; ++person) {
+      const bool is_morph = person % 2 == 1;
+      const double shared = random.normal() + (is_morph ? 1.5 : 0);
+      first.push_back({.score = shared + 0.2 * random.normal(), .is_morph = is_morph, .people = {person, person}});
+      second.push_back(first.back());
+      second.back().score = shared + 0.2 * random.normal() + (is_morph ? gain : 0);
+    }
+    random.shuffle(second);
+    rejections += paired_test(resample_people(first), resample_people(second)).p_value < 0.05 ? 1 : 0;
+  }
+  return rejections;
+}
+
+TEST(PairedTest, HoldsItsLevelAndFindsAGainThatTheIntervalsOverlapOn) {
+  EXPECT_LE(rejections_in_a_hundred(0), 5);
+  EXPECT_GE(rejections_in_a_hundred(0.8), 80);
 }
 
 }  // namespace
