@@ -95,8 +95,8 @@ TEST_F(Metrics, FixesAThresholdOnOtherPeople) {
 
 TEST_F(Metrics, RepeatsTheTablesOfARunFromItsScores) {
   draw_corpus();
-  run("handcrafted", {"manifest=corpus/manifest.csv", "eyes=landmarks", "trees=30", "per=tool,gender"});
-  EXPECT_EQ(metrics({"out/scores.csv", "--per", "tool,gender"}), table("out/metrics.csv"));
+  run("handcrafted", {"manifest=corpus/manifest.csv", "eyes=landmarks", "trees=30", "per=tool,fold"});
+  EXPECT_EQ(metrics({"out/scores.csv", "--per", "tool,fold"}), table("out/metrics.csv"));
   EXPECT_EQ(metrics({"out/scores.csv", "--compare"}), table("out/comparisons.csv"));
   EXPECT_EQ(table("out/comparisons.csv").size(), 3);
 }

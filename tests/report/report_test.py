@@ -9,12 +9,14 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from xml.etree import ElementTree
 
 from chromium import Page
 
 SKIPPED = 77
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 TOOLS = {"blend": "<script>alert(1)</script>", "splice": "=1+1"}
+LABELS = ("bonafide", "morph")
 RATES = "#rates ~ div:nth-of-type(2)"
 DRAW = """nodes:
   drawn: {type: drawn_faces, people: 40, size: [200, 250]}
@@ -66,6 +68,10 @@ class Report(unittest.TestCase):
             with (self.folder / "plain" / table).open() as file:
                 self.assertIn("'=1+1", {row["tool"] for row in csv.DictReader(file)})
 
+    def test_each_figure_is_an_svg_file(self):
+        roots = [ElementTree.parse(path).getroot().tag for path in self.folder.glob("plain/*.svg")]
+        self.assertEqual(roots, ["{http://www.w3.org/2000/svg}svg"] * len(self.page.texts(".figures > svg")))
+
     def test_a_table_sorts_both_ways_and_filters(self):
         rates = sorted(map(float, self.column("D-EER")))
         for expected in (rates, rates[::-1]):
@@ -84,11 +90,13 @@ class Report(unittest.TestCase):
         self.page.call("Input.dispatchMouseEvent", type="mouseMoved", x=box["x"] + box["width"] / 2, y=place["y"])
         readout = self.page.texts("#readout:not([hidden])")[0]
         self.assertAlmostEqual(float(re.match(r"At APCER (\S+) %", readout)[1]), 10, delta=0.3)
-        with (self.folder / "plain/metrics.csv").open() as file:
-            for row in csv.DictReader(file):
-                if row["tool"] == "all":
-                    shown = re.search(rf"BPCER (\S+) % +{row['detector']}", readout)[1]
-                    self.assertAlmostEqual(float(shown), float(row["bpcer_at_apcer_10"]), delta=3)
+        with (self.folder / "plain/scores.csv").open() as file:
+            rows = [row for row in csv.DictReader(file) if row["detector"] == "hog"]
+        bona_fide, morphs = (sorted(float(row["score"]) for row in rows if row["label"] == label) for label in LABELS)
+        # The curve may have a step right at 10 %, so the reading lies between those on either side.
+        thresholds = [morphs[int(apcer * len(morphs))] for apcer in (0.12, 0.08)]
+        low, high = (100 * sum(score >= at for score in bona_fide) / len(bona_fide) for at in thresholds)
+        self.assertTrue(low - 0.2 <= float(re.search(r"BPCER (\S+) % +hog", readout)[1]) <= high + 0.2, readout)
 
     def test_the_contents_lead_to_each_section(self):
         self.assertEqual(self.page.texts("nav a"), self.page.texts("h2"))

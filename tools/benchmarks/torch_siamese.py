@@ -62,7 +62,7 @@ class Siamese:
             return self.network(batch).float()
 
     def distances(self, pairs: Sequence[Pair], photos_at_once: int) -> torch.Tensor:
-        paths = [pair[side] for side in (0, 1) for pair in pairs]
+        paths = [pair[0] for pair in pairs] + [pair[1] for pair in pairs]
         wanted = list(dict.fromkeys(paths)) if self.is_tuned else paths
         embeddings = torch.cat(
             [self.embed(wanted[i : i + photos_at_once]) for i in range(0, len(wanted), photos_at_once)]
@@ -72,10 +72,10 @@ class Siamese:
             embeddings = embeddings[[places[path] for path in paths]]
         return (embeddings[: len(pairs)] - embeddings[len(pairs) :]).norm(dim=1)
 
-    @torch.inference_mode()
     def score(self, pairs: Sequence[Pair]) -> torch.Tensor:
         self.network.eval()
-        return self.distances(pairs, 16)
+        with torch.inference_mode():
+            return self.distances(pairs, 16)
 
     def train(self, training: Sequence[Pair], validation: Sequence[Pair], epochs: int, checkpoint: Path) -> None:
         adam = torch.optim.Adam(self.network.parameters(), 1e-4, fused=self.is_tuned)
