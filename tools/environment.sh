@@ -19,30 +19,29 @@ installer() {
   echo "$program"
 }
 
-# install_environment FILE SIZE: sets $prefix to an environment that holds what FILE lists. It is named after the
-# file's content, so checkouts share it, and an edit to the file cannot break an older build.
+# install_environment FILE SIZE: sets $prefix to an environment that holds what FILE lists, with a LibTorch for NVIDIA
+# GPUs if MORPHFLOW_CUDA is 1. It is named after the list, so checkouts share it, and an edit to the file cannot break an
+# older build.
 install_environment() {
-  local program
-  prefix=$home/env-$(sha256sum <"$1" | cut -c1-12)
-  [[ -e $prefix/.complete ]] && return
-  echo "Installing the conda-forge packages of ${1#"$root"/} (about $2) into $prefix" >&2
+  local program list=$1 size=$2
   mkdir -p "$home"
+  if [[ ${MORPHFLOW_CUDA:-0} == 1 ]]; then
+    list=$home/cuda.yml size="$2, and 7 GB for CUDA"
+    sed 's/cpu_mkl\*/cuda*\n  - cuda-cudart-dev\n  - cuda-crt/' "$1" >"$list"
+    # A login node has no driver for the installer to find. Any driver for CUDA 12 runs these packages.
+    command -v nvidia-smi >/dev/null || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
+  fi
+  prefix=$home/env-$(sha256sum <"$list" | cut -c1-12)
+  [[ -e $prefix/.complete ]] && return
+  echo "Installing the conda-forge packages of ${1#"$root"/} (about $size) into $prefix" >&2
   rm -rf "$prefix"
   program=$(installer)
-  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$program" env create --quiet --prefix "$prefix" --file "$1" >&2
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$program" env create --quiet --prefix "$prefix" --file "$list" >&2
   touch "$prefix/.complete"
 }
 
 use_build_tools() {
-  if [[ ${MORPHFLOW_CUDA:-0} == 1 ]]; then
-    mkdir -p "$home"
-    sed 's/cpu_mkl/cuda/' "$root/environment.yml" >"$home/cuda.yml"
-    # A login node has no driver for the installer to find. Any driver for CUDA 12 runs these packages.
-    command -v nvidia-smi >/dev/null || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
-    install_environment "$home/cuda.yml" "12 GB"
-  else
-    install_environment "$root/environment.yml" "5 GB"
-  fi
+  install_environment "$root/environment.yml" "5 GB"
   export PATH=$prefix/bin:$PATH
   export CCACHE_DIR=$home/ccache CCACHE_BASEDIR=$root
 }

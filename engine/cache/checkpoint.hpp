@@ -10,8 +10,8 @@ class Checkpoint {
  public:
   Checkpoint(Cache& cache, const Key& fit);
 
-  // Whole or not at all. Throws RunError.
-  void save(std::string_view bytes) const;
+  // Saves the pieces end to end, whole or not at all. Throws RunError.
+  void save(std::span<const std::string_view> pieces) const;
   // One that is damaged is reported, and counts as none.
   [[nodiscard]] std::optional<std::string> load() const;
   void remove() const;

@@ -1,5 +1,7 @@
 #include "engine/cache/records.hpp"
 
+#include <numeric>
+
 #include "engine/data/value.hpp"
 
 namespace morphflow {
@@ -23,7 +25,7 @@ class Encoder {
     number(static_cast<std::uint64_t>(tensor.element()));
     number(tensor.shape().size());
     bytes_ += bytes_of(std::span(tensor.shape()));
-    bytes_ += tensor.bytes();
+    arrays_.emplace_back(bytes_.size(), tensor.bytes());
   }
 
   void failure(const Failure& failure) {
@@ -31,11 +33,31 @@ class Encoder {
     text(failure.reason);
   }
 
-  std::string finish() { return std::move(bytes_); }
+  // They point into this and into the tensors.
+  [[nodiscard]] std::vector<std::string_view> pieces() const {
+    std::vector<std::string_view> pieces;
+    const std::string_view bytes = bytes_;
+    std::size_t done = 0;
+    for (const auto& [place, array] : arrays_) {
+      pieces.insert(pieces.end(), {bytes.substr(done, place - done), array});
+      done = place;
+    }
+    pieces.push_back(bytes.substr(done));
+    return pieces;
+  }
 
  private:
+  // All but the tensors' elements, and where each tensor's belong in it.
   std::string bytes_;
+  std::vector<std::pair<std::size_t, std::string_view>> arrays_;
 };
+
+std::string joined(std::span<const std::string_view> pieces) {
+  std::string bytes;
+  bytes.reserve(std::transform_reduce(pieces.begin(), pieces.end(), std::size_t{0}, std::plus(), std::ranges::size));
+  std::ranges::for_each(pieces, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
 
 class Decoder {
  public:
@@ -78,7 +100,7 @@ std::string encode(const Cell& cell) {
   } else {
     out.tensor(cell.tensor);
   }
-  return out.finish();
+  return joined(out.pieces());
 }
 
 Cell decode_cell(std::string_view bytes) {
@@ -90,6 +112,12 @@ Cell decode_cell(std::string_view bytes) {
 }
 
 std::string encode(const FitRecord& record) {
+  std::string bytes;
+  encode(record, [&](std::span<const std::string_view> pieces) { bytes = joined(pieces); });
+  return bytes;
+}
+
+void encode(const FitRecord& record, const std::function<void(std::span<const std::string_view> pieces)>& use) {
   Encoder out;
   const Value& value = *record.value;
   out.text(value.type);
@@ -105,7 +133,7 @@ std::string encode(const FitRecord& record) {
     out.digest(address);
     out.failure(failure);
   }
-  return out.finish();
+  use(out.pieces());
 }
 
 FitRecord decode_fit(std::string_view bytes) {

@@ -39,6 +39,8 @@ struct FitRecord {
 
 std::string encode(const Cell& cell);
 std::string encode(const FitRecord& record);
+// The same bytes, without a copy of the arrays. The pieces are valid during the call.
+void encode(const FitRecord& record, const std::function<void(std::span<const std::string_view> pieces)>& use);
 
 // The bytes must come from encode(); the cache's checksums see to that.
 Cell decode_cell(std::string_view bytes);

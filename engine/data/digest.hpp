@@ -16,6 +16,8 @@ struct Digest {
   std::uint64_t low = 0;
 
   static Digest of(std::string_view bytes);
+  // That of the pieces end to end.
+  static Digest of(std::span<const std::string_view> pieces);
 
   [[nodiscard]] std::string hex() const;
   auto operator<=>(const Digest&) const = default;

@@ -46,11 +46,12 @@ std::size_t element_count(const Shape& shape) {
   return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
 }
 
-Tensor::Tensor(Element element, Shape shape)
-    : element_(element),
-      shape_(std::move(shape)),
-      size_(element_count(shape_)),
-      data_(allocate(size_ * size_of(element))) {}
+Tensor::Tensor(Element element, Shape shape) : Tensor(element, std::move(shape), nullptr) {
+  data_ = allocate(size_ * size_of(element));
+}
+
+Tensor::Tensor(Element element, Shape shape, std::shared_ptr<char> data)
+    : element_(element), shape_(std::move(shape)), size_(element_count(shape_)), data_(std::move(data)) {}
 
 void Tensor::keep_first(std::size_t count) {
   shape_.front() = std::min(shape_.front(), count);

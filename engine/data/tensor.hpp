@@ -48,6 +48,13 @@ class Tensor {
     return {element_of<T>(), std::move(shape)};
   }
 
+  // Shares values that are filled already.
+  template <class T>
+  static Tensor sharing(Shape shape, const std::shared_ptr<const T>& values) {
+    return {
+        element_of<T>(), std::move(shape), {values, const_cast<char*>(reinterpret_cast<const char*>(values.get()))}};
+  }
+
   template <std::ranges::sized_range Range>
   static Tensor from(const Range& values) {
     using T = std::ranges::range_value_t<Range>;
@@ -94,6 +101,8 @@ class Tensor {
   bool operator==(const Tensor& other) const;
 
  private:
+  Tensor(Element element, Shape shape, std::shared_ptr<char> data);
+
   void expect(Element element) const;
 
   Element element_ = Element::uint8;

@@ -135,7 +135,8 @@ class Journal {
 
   // Throws Interrupted if the user wants to stop.
   virtual void report(std::size_t steps_done, std::size_t steps, std::string remark) = 0;
-  // Replaces the last checkpoint. It outlives a kill, and is deleted once the fit's value is safe in the cache.
+  // Replaces the last checkpoint. It outlives a kill, and is deleted once the fit's value is safe in the cache. It may
+  // be left to another thread while the fit goes on.
   virtual void save(Value checkpoint) = 0;
   // What an earlier attempt at this same fit last saved, or null.
   virtual std::shared_ptr<const Value> last_saved() = 0;

@@ -11,7 +11,8 @@ void FitJournal::report(std::size_t steps_done, std::size_t steps, std::string r
 }
 
 void FitJournal::save(Value checkpoint) {
-  this->checkpoint().save(encode(FitRecord{.value = std::make_shared<const Value>(std::move(checkpoint))}));
+  encode({.value = std::make_shared<const Value>(std::move(checkpoint))},
+         [&](std::span<const std::string_view> pieces) { this->checkpoint().save(pieces); });
 }
 
 std::shared_ptr<const Value> FitJournal::last_saved() {

@@ -25,8 +25,7 @@ neural::Arrays to_arrays(const std::map<std::string, Tensor>& tensors) {
 std::map<std::string, Tensor> to_tensors(const neural::Arrays& arrays) {
   std::map<std::string, Tensor> tensors;
   for (const auto& [name, array] : arrays) {
-    Tensor& tensor = tensors[name] = Tensor::of<float>({array.shape.begin(), array.shape.end()});
-    std::copy_n(array.values.get(), tensor.size(), tensor.values<float>().begin());
+    tensors[name] = Tensor::sharing({array.shape.begin(), array.shape.end()}, array.values);
   }
   return tensors;
 }

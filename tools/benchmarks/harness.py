@@ -79,7 +79,7 @@ class Bench:
     @cached_property
     def london(self) -> Path:
         """The manifest of morphs made from London."""
-        self.run("make_morphs", out="london")
+        self.run("make_morphs", threads=len(os.sched_getaffinity(0)), out="london")
         return self.folder / "london/manifest.csv"
 
 

@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 import torch
 from facenet_pytorch import MTCNN, InceptionResnetV1
-from harness import THREADS, Bench, assets, expect, show_ratio, time_call
+from harness import THREADS, Array, Bench, assets, expect, show_ratio, time_call
 from safetensors.torch import save_file
 from torch_siamese import Pair, Siamese
 
@@ -33,7 +33,7 @@ nodes:
   save_vectors: {type: export, in: vectors, file: vectors.h5}
 """
 FACES = """
-params: {manifest: }
+params: {manifest: , epochs: }
 nodes:
   corpus:     {type: manifest, path: $manifest}
   photos:     {type: filter, in: corpus, unless: {tool: retouched, fold: 5}}
@@ -45,12 +45,12 @@ nodes:
   faces:      {type: align, in: gray, detector: mtcnn}
   save:       {type: export, in: faces, file: faces.h5}
 """
-TRAINING = f"""
-  flipped: {{type: random_flip, in: faces}}
-  bands:   {{type: dwt, in: flipped}}
-  some:    {{type: take, in: bands, count: 22}}
-  start:   {{type: facenet, weights: none}}
-  network: {{type: siamese, in: some, start: start, rows: train, validation: validation, epochs: {EPOCHS}}}
+TRAINING = """
+  flipped: {type: random_flip, in: faces}
+  bands:   {type: dwt, in: flipped}
+  some:    {type: take, in: bands, count: 22}
+  start:   {type: facenet, weights: none}
+  network: {type: siamese, in: some, start: start, rows: train, validation: validation, epochs: $epochs}
 """
 SCORING = """
   vectors: {type: embed, in: some, network: network}
@@ -101,15 +101,19 @@ def pairs_in(bench: Bench, folds: str, tools: list[str]) -> list[Pair]:
     ]
 
 
+def aligned_faces(bench: Bench, graph: str, *words: str, threads: int = THREADS) -> dict[str, Array]:
+    bench.run(graph, f"manifest={bench.london}", *words, threads=threads)
+    with h5py.File(bench.folder / "out/faces.h5") as file:
+        return dict(zip(file["path"].asstr()[:], file["data"][:].squeeze(), strict=True))
+
+
 def siamese(bench: Bench) -> None:
     torch.set_num_threads(THREADS)
     check_loader(bench)
-    manifest = f"manifest={bench.london}"
-    bench.run(FACES, manifest)
-    with h5py.File(bench.folder / "out/faces.h5") as file:
-        faces = dict(zip(file["path"].asstr()[:], file["data"][:].squeeze(), strict=True))
-    training = bench.run(FACES + TRAINING, manifest, cold=False)
-    scoring = bench.run(FACES + TRAINING + SCORING, manifest, cold=False)
+    faces = aligned_faces(bench, FACES, "epochs=1")
+    words = f"manifest={bench.london}", f"epochs={EPOCHS}"
+    training = bench.run(FACES + TRAINING, *words, cold=False)
+    scoring = bench.run(FACES + TRAINING + SCORING, *words, cold=False)
     tools = ["blend", "splice"]
     train, validation, test = pairs_in(bench, "1", tools), pairs_in(bench, "2", tools[:1]), pairs_in(bench, "34", tools)
     expect(len(test) == bench.nodes()["scores"]["computed"], "the pairs")

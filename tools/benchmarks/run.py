@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from features import features
+from gpu import gpu
 from harness import Bench, assets
 from main_job import main_job
 from networks import mtcnn, siamese
@@ -19,6 +20,7 @@ BENCHMARKS = {
     "classifiers": classifiers,
     "mtcnn": mtcnn,
     "siamese": siamese,
+    "gpu": gpu,
     "metrics": metrics,
 }
 

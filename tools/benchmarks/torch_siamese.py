@@ -23,7 +23,7 @@ def widened_network(channels: int) -> torch.nn.Module:
 
 
 def contrastive_loss(distances: torch.Tensor, pairs: Sequence[Pair]) -> torch.Tensor:
-    attack = torch.tensor([pair[2] for pair in pairs])
+    attack = torch.tensor([pair[2] for pair in pairs]).to(distances.device, non_blocking=True)
     return ((1 - attack) * distances**2 + attack * (1 - distances).clamp(min=0) ** 2).mean()
 
 

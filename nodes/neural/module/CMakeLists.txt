@@ -13,7 +13,8 @@ foreach(name torch torch_cpu c10)
 endforeach()
 find_package(Threads REQUIRED)
 
-add_library(morphflow_torch SHARED backend.cpp fused.cpp network.cpp pairs.cpp recycler.cpp tensors.cpp training.cpp)
+add_library(morphflow_torch SHARED
+  backend.cpp fused.cpp network.cpp pairs.cpp recycler.cpp replay.cpp tensors.cpp training.cpp)
 target_compile_features(morphflow_torch PUBLIC cxx_std_20)
 target_include_directories(morphflow_torch PUBLIC ${root})
 target_include_directories(morphflow_torch SYSTEM PUBLIC ${torch_headers} ${torch_headers}/torch/csrc/api/include)
@@ -21,6 +22,16 @@ target_include_directories(morphflow_torch SYSTEM PUBLIC ${torch_headers} ${torc
 target_link_libraries(morphflow_torch
   PUBLIC ${torch_cpu_library} ${c10_library}
   PRIVATE -Wl,--push-state,--no-as-needed ${torch_library} -Wl,--pop-state Threads::Threads)
+
+# CUDA graphs need the CUDA runtime's headers, and no compiler.
+cmake_path(GET torch_library PARENT_PATH torch_libraries)
+if(EXISTS ${torch_libraries}/libtorch_cuda.so)
+  find_path(cuda_headers cuda_runtime_api.h REQUIRED
+    PATH_SUFFIXES targets/x86_64-linux/include targets/sbsa-linux/include PATHS $ENV{CUDA_HOME}/include /usr/local/cuda/include)
+  target_compile_definitions(morphflow_torch PRIVATE MORPHFLOW_CUDA)
+  target_include_directories(morphflow_torch SYSTEM PRIVATE ${cuda_headers})
+  target_link_libraries(morphflow_torch PRIVATE ${torch_libraries}/libtorch_cuda.so ${torch_libraries}/libc10_cuda.so)
+endif()
 
 include(CTest)
 if(BUILD_TESTING)

@@ -31,20 +31,22 @@ class FrozenEmbedder final : public Embedder {
   FrozenEmbedder(Model model, const Placement& placement)
       : model_(std::move(model)),
         placement_(placement),
-        network_(Network(model_, placement.device).frozen(placement.type, batch_size)) {
+        network_(Network(model_, placement.device).frozen(placement.type, batch_size)),
+        embed_(placement.hosted([this](at::TensorList photos) {
+          const at::NoGradGuard no_gradients;
+          return network_.embed(photos.front());
+        })) {
     model_.weights.clear();
   }
 
   [[nodiscard]] std::vector<float> embed(std::span<const Planes> photos) const override {
     return in_plain_words([&] {
-      const at::NoGradGuard no_gradients;
       placement_.occupy();
-      const Staging staging(model_, placement_, batch_size);
+      const Staging staging(model_, placement_, photos.size());
       for (std::size_t i = 0; i < photos.size(); ++i) {
         staging.put(i, photos[i]);
       }
-      staging.clear_from(photos.size());
-      const Array embeddings = to_array(network_.embed(staging.send()));
+      const Array embeddings = to_array(embed_({staging.send(batch_size)}));
       return std::vector(embeddings.values.get(), embeddings.values.get() + photos.size() * Model::embedding_length);
     });
   }
@@ -54,6 +56,7 @@ class FrozenEmbedder final : public Embedder {
   Model model_;
   Placement placement_;
   Network network_;
+  Routine embed_;
 };
 
 class TorchBackend final : public Backend {

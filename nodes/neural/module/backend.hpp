@@ -112,7 +112,7 @@ class Host {
   // the module's, while the step before runs, but never twice at once.
   virtual void load(std::span<const std::size_t> photos, std::uint64_t draw, const Sink& sink) = 0;
   virtual void report(const Step& step) = 0;
-  // After every epoch. The arrays are valid during the call.
+  // After every epoch, from another thread of the module's, while the next epoch runs.
   virtual void save(const Arrays& checkpoint) = 0;
 };
 

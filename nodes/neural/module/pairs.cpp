@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/embedding.h>
 #include <ATen/ops/randperm.h>
 #include <ATen/ops/tensor.h>
 
@@ -66,18 +67,19 @@ std::vector<Batch> deal_batches(std::span<const Pair> pairs, std::size_t size, c
   return batches;
 }
 
-at::Tensor contrastive_loss(const at::Tensor& embeddings, std::span<const Pair> pairs, double margin) {
-  const auto column = [&](const auto& of_pair) {
-    std::vector<std::int64_t> values;
-    std::ranges::transform(pairs, std::back_inserter(values), [&](const Pair& pair) { return pair.*of_pair; });
-    return at::tensor(values).to(embeddings.device());
-  };
-  // The gradient of index() is summed in a fixed order on a GPU, and that of index_select() on a processor.
-  const auto rows = [&](const at::Tensor& indices) {
-    return embeddings.is_cuda() ? embeddings.index({indices}) : embeddings.index_select(0, indices);
-  };
-  const at::Tensor distances = (rows(column(&Pair::document)) - rows(column(&Pair::live))).norm(2, 1);
-  const at::Tensor attacks = column(&Pair::is_attack).to(at::kFloat);
+at::Tensor table_of(std::span<const Pair> pairs) {
+  std::vector<std::int64_t> values;
+  for (const auto& [document, live, is_attack] : pairs) {
+    values.insert(values.end(),
+                  {static_cast<std::int64_t>(document), static_cast<std::int64_t>(live), is_attack ? 1 : 0});
+  }
+  return at::tensor(values).view({-1, 3}).t().contiguous();
+}
+
+at::Tensor contrastive_loss(const at::Tensor& embeddings, const at::Tensor& pairs, double margin) {
+  // Of the ways to look rows up, this one sums its gradient in a fixed order on every device.
+  const at::Tensor distances = (at::embedding(embeddings, pairs[0]) - at::embedding(embeddings, pairs[1])).norm(2, 1);
+  const at::Tensor attacks = pairs[2].to(at::kFloat);
   const at::Tensor genuine = 1 - attacks;
   return ((genuine * distances.square()).sum() / genuine.sum() +
           (attacks * (margin - distances).clamp_min(0).square()).sum() / attacks.sum()) /

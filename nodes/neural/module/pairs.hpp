@@ -17,7 +17,10 @@ struct Batch {
 // pairs of a document stay together, so that it is embedded once for all of them.
 std::vector<Batch> deal_batches(std::span<const Pair> pairs, std::size_t size, const at::Generator& generator);
 
-// (1 - y) D^2 + y max(0, margin - D)^2, with each class weighing a half.
-at::Tensor contrastive_loss(const at::Tensor& embeddings, std::span<const Pair> pairs, double margin);
+// Three rows: the documents, the live photos, and 1 for an attack.
+at::Tensor table_of(std::span<const Pair> pairs);
+
+// (1 - y) D^2 + y max(0, margin - D)^2 over a table of pairs, with each class weighing a half.
+at::Tensor contrastive_loss(const at::Tensor& embeddings, const at::Tensor& pairs, double margin);
 
 }  // namespace morphflow::neural

@@ -5,6 +5,7 @@
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
+#include <ATen/ops/arange.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
 
@@ -16,8 +17,8 @@ at::Device find_device(const std::string& name) {
   if (name == "auto") {
     return gpus > 0 ? at::Device(at::kCUDA, 0) : at::Device(at::kCPU);
   }
-  const at::Device device(name);
-  if (device.is_cuda() && std::max<int>(device.index(), 0) >= gpus) {
+  const at::Device device(name == "cuda" ? "cuda:0" : name);
+  if (device.is_cuda() && device.index() >= gpus) {
     throw std::runtime_error(
         "there is no device " + name + ": " +
         (at::detail::getCUDAHooks().isBuilt()
@@ -73,7 +74,7 @@ void interleave(const Model& model, Planes planes, T* pixels, const Convert& con
 at::Tensor view_of(const Array& array) { return at::from_blob(const_cast<float*>(array.values.get()), array.shape); }
 
 Array to_array(const at::Tensor& tensor) {
-  const auto owner = std::make_shared<const at::Tensor>(tensor.detach().cpu().contiguous());
+  const auto owner = std::make_shared<const at::Tensor>(tensor.detach().contiguous().cpu());
   return {.shape = owner->sizes().vec(), .values = {owner, owner->const_data_ptr<float>()}};
 }
 
@@ -102,6 +103,10 @@ std::string Placement::text() const {
          (device.is_cpu() ? ", " + std::to_string(threads) + (threads == 1 ? " thread" : " threads") : "");
 }
 
+Routine Placement::hosted(Routine work) const {
+  return device.is_cuda() ? replayed_on_gpu(device, std::move(work)) : std::move(work);
+}
+
 Staging::Staging(const Model& model, const Placement& placement, std::size_t photos)
     : model_(&model),
       device_(placement.device),
@@ -121,8 +126,14 @@ void Staging::put(std::size_t index, Planes planes) const {
   }
 }
 
-void Staging::clear_from(std::size_t index) const { pixels_.slice(0, static_cast<std::int64_t>(index)).zero_(); }
-
-at::Tensor Staging::send() const { return pixels_.to(device_, pixels_.scalar_type(), true).permute({0, 3, 1, 2}); }
+at::Tensor Staging::send(std::size_t count) const {
+  at::Tensor photos = pixels_.to(device_);
+  if (std::cmp_not_equal(count, photos.size(0))) {
+    photos =
+        photos.index_select(0, at::arange(static_cast<std::int64_t>(count), at::TensorOptions(device_).dtype(at::kLong))
+                                   .remainder_(photos.size(0)));
+  }
+  return photos.permute({0, 3, 1, 2});
+}
 
 }  // namespace morphflow::neural

@@ -4,6 +4,7 @@
 #include <ATen/core/Tensor.h>
 
 #include "nodes/neural/module/backend.hpp"
+#include "nodes/neural/module/replay.hpp"
 
 // Between the program's terms and LibTorch's.
 namespace morphflow::neural {
@@ -26,6 +27,8 @@ struct Placement {
   // Lets the kernels that this thread calls use `threads`.
   void occupy() const;
   [[nodiscard]] std::string text() const;
+  // The work, made to take its inputs from the host or the device and to give its result on the host.
+  [[nodiscard]] Routine hosted(Routine work) const;
 
   at::Device device;
   at::ScalarType type;
@@ -39,9 +42,8 @@ class Staging {
 
   // Different indices may be put at once.
   void put(std::size_t index, Planes planes) const;
-  // Zeroes the photos from this index on.
-  void clear_from(std::size_t index) const;
-  [[nodiscard]] at::Tensor send() const;
+  // The photos on the device, repeated in turn until there are `count`.
+  [[nodiscard]] at::Tensor send(std::size_t count) const;
 
  private:
   const Model* model_;

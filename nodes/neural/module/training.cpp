@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include <ATen/TensorOperators.h>
 #include <ATen/core/grad_mode.h>
 #include <ATen/ops/_fused_adam.h>
 #include <ATen/ops/cat.h>
@@ -22,7 +23,10 @@ constexpr double first_decay = 0.9;
 constexpr double second_decay = 0.999;
 constexpr double adam_epsilon = 1e-8;
 
-constexpr std::size_t validation_batch = 16;
+// Each size of batch costs a GPU a choice of kernels and a recording, so it is given only multiples of this.
+constexpr std::size_t gpu_batch_unit = 16;
+constexpr std::size_t cpu_validation_batch = 16;
+constexpr std::size_t gpu_validation_batch = 64;
 
 void copy_all(const Tensors& from, const Tensors& to) {
   const at::NoGradGuard no_gradients;
@@ -38,7 +42,8 @@ class Training {
         placement_(placement),
         host_(host),
         network_(course_.start, placement.device),
-        schedule_(course_.regimen) {
+        schedule_(course_.regimen),
+        take_step_(placement.hosted([this](at::TensorList inputs) { return take_step(inputs); })) {
     course_.start.weights.clear();
     for (const auto& [name, tensor] : network_.state()) {
       saved_["current/" + name] = tensor;
@@ -67,6 +72,7 @@ class Training {
       }
       save();
     }
+    finish_saving();
     return {.weights = to_arrays(best_), .history = history_, .hardware = placement_.text()};
   }
 
@@ -79,14 +85,27 @@ class Training {
     return arrays;
   }
 
+  // A copy is written while the next epoch runs. On a GPU, that takes as long as an epoch of a small corpus.
   void save() {
+    finish_saving();
+    Tensors copies;
+    for (const auto& [name, tensor] : saved_) {
+      copies[name] = tensor.detach().clone(at::MemoryFormat::Contiguous);
+    }
     std::vector<float> epochs;
     for (const auto& [loss, validation_loss, rate] : history_) {
       epochs.insert(epochs.end(), {loss, validation_loss, rate});
     }
-    Arrays checkpoint = to_arrays(saved_);
-    checkpoint["history"] = to_array(at::tensor(epochs).view({-1, 3}));
-    host_.save(checkpoint);
+    copies["history"] = at::tensor(epochs).view({-1, 3});
+    saving_ = std::async(std::launch::async, [this, copies = std::move(copies)]() mutable {
+      host_.save(to_arrays(std::exchange(copies, {})));
+    });
+  }
+
+  void finish_saving() {
+    if (saving_.valid()) {
+      saving_.get();
+    }
   }
 
   void resume(const Arrays& checkpoint) {
@@ -102,23 +121,22 @@ class Training {
     }
   }
 
-  // Loads each list of photos, filled up to `least_size`, while `use` works on the one before.
+  // Loads each list of photos and fills it up to a multiple of `unit`, while `use` works on the one before.
   template <class Use>
-  void stream(const std::vector<std::span<const std::size_t>>& lists, std::size_t least_size, std::uint64_t draw,
+  void stream(const std::vector<std::span<const std::size_t>>& lists, std::size_t unit, std::uint64_t draw,
               const Use& use) {
     const auto load = [&](std::span<const std::size_t> photos) {
-      Staging staging(course_.start, placement_, std::max(photos.size(), least_size));
-      staging.clear_from(photos.size());
+      const Staging staging(course_.start, placement_, photos.size());
       host_.load(photos, draw, [&](std::size_t index, Planes planes) { staging.put(index, planes); });
-      return staging;
+      return staging.send((photos.size() + unit - 1) / unit * unit);
     };
-    std::future<Staging> next = std::async(std::launch::async, load, lists.front());
+    std::future<at::Tensor> next = std::async(std::launch::async, load, lists.front());
     for (std::size_t i = 0; i < lists.size(); ++i) {
-      const Staging staging = next.get();
+      const at::Tensor photos = next.get();
       if (i + 1 < lists.size()) {
         next = std::async(std::launch::async, load, lists[i + 1]);
       }
-      use(i, staging.send());
+      use(i, photos);
     }
   }
 
@@ -132,45 +150,49 @@ class Training {
     std::vector<std::span<const std::size_t>> lists;
     std::ranges::transform(batches, std::back_inserter(lists), &Batch::photos);
     Step step{.done = epoch * batches.size(), .total = regimen.epochs * batches.size(), .history = history_};
-    stream(lists, 0, epoch + 1, [&](std::size_t index, const at::Tensor& photos) {
-      const at::Tensor kept = at::empty({photos.size(0), network_.pooled_length()})
-                                  .bernoulli_(1 - regimen.dropout, generator)
-                                  .div_(1 - regimen.dropout)
-                                  .to(placement_.device);
-      const at::Tensor loss = contrastive_loss(network_.embed(photos, kept), batches[index].pairs, regimen.margin);
-      loss.backward();
-      descend(++step.done);
+    const std::size_t unit = placement_.device.is_cuda() ? gpu_batch_unit : 1;
+    stream(lists, unit, epoch + 1, [&](std::size_t index, const at::Tensor& photos) {
+      const at::Tensor kept =
+          at::empty({photos.size(0), network_.pooled_length()}, at::kByte).bernoulli_(1 - regimen.dropout, generator);
+      const at::Tensor loss = take_step_({photos, kept, table_of(batches[index].pairs), at::full({}, schedule_.rate()),
+                                          at::full({}, static_cast<double>(++step.done))});
       step.loss += (checked(loss.item<float>()) - step.loss) / static_cast<double>(index + 1);
       host_.report(step);
     });
     return static_cast<float>(step.loss);
   }
 
-  void descend(std::size_t step) {
+  // Gives the loss. All that changes from step to step comes as a tensor, so that a GPU can replay it.
+  at::Tensor take_step(at::TensorList inputs) {
+    const auto [photos, kept, pairs, rate, step] = std::tie(inputs[0], inputs[1], inputs[2], inputs[3], inputs[4]);
+    const Regimen& regimen = course_.regimen;
+    const at::Tensor loss =
+        contrastive_loss(network_.embed(photos, kept / (1 - regimen.dropout)), pairs, regimen.margin);
+    loss.backward();
+
     const at::NoGradGuard no_gradients;
     std::vector<at::Tensor> gradients;
     gradients.reserve(parameters_.size());
     for (const at::Tensor& parameter : parameters_) {
       gradients.push_back(std::exchange(parameter.mutable_grad(), {}));
     }
-    const std::vector steps(parameters_.size(),
-                            at::full({}, static_cast<double>(step), at::TensorOptions(placement_.device)));
-    at::_fused_adam_(parameters_, gradients, first_moments_, second_moments_, {}, steps, schedule_.rate(), first_decay,
-                     second_decay, 0, adam_epsilon, false, false);
+    at::_fused_adam_(parameters_, gradients, first_moments_, second_moments_, {}, std::vector(parameters_.size(), step),
+                     rate, first_decay, second_decay, 0, adam_epsilon, false, false);
+    return loss.detach();
   }
 
   float validation_loss() {
     const at::NoGradGuard no_gradients;
-    const Network frozen = network_.frozen(placement_.type, validation_batch);
+    const std::size_t batch = placement_.device.is_cuda() ? gpu_validation_batch : cpu_validation_batch;
+    const Network frozen = network_.frozen(placement_.type, batch);
     const Batch all(course_.validation);
     std::vector<std::span<const std::size_t>> lists;
     for (std::span rest(all.photos); !rest.empty(); rest = rest.subspan(lists.back().size())) {
-      lists.push_back(rest.first(std::min(rest.size(), validation_batch)));
+      lists.push_back(rest.first(std::min(rest.size(), batch)));
     }
     std::vector<at::Tensor> embeddings;
-    stream(lists, validation_batch, 0,
-           [&](std::size_t, const at::Tensor& photos) { embeddings.push_back(frozen.embed(photos)); });
-    return contrastive_loss(at::cat(embeddings), all.pairs, course_.regimen.margin).item<float>();
+    stream(lists, batch, 0, [&](std::size_t, const at::Tensor& photos) { embeddings.push_back(frozen.embed(photos)); });
+    return contrastive_loss(at::cat(embeddings).cpu(), table_of(all.pairs), course_.regimen.margin).item<float>();
   }
 
   [[nodiscard]] float checked(float loss) const {
@@ -193,6 +215,9 @@ class Training {
   // All of the above that a checkpoint holds, by the names that they have there.
   Tensors saved_;
   std::vector<Epoch> history_;
+  Routine take_step_;
+  // Last, so that a training that fails waits for its checkpoint before anything else goes.
+  std::future<void> saving_;
 };
 
 }  // namespace

@@ -157,8 +157,8 @@ TEST(Checkpoint, IsReplacedWholeAndNeverMisread) {
   std::string warnings;
   Cache cache(scratch / "cache", [&](const std::string& warning) { warnings += warning; });
   const Checkpoint checkpoint(cache, {.recipe = Digest::of("a")});
-  checkpoint.save("first");
-  checkpoint.save("second");
+  checkpoint.save(std::vector<std::string_view>{"first"});
+  checkpoint.save(std::vector<std::string_view>{"sec", "", "ond"});
   EXPECT_EQ(checkpoint.load(), "second");
   EXPECT_EQ(Checkpoint(cache, {.recipe = Digest::of("a"), .values = Digest::of("b")}).load(), std::nullopt);
 

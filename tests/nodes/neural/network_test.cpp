@@ -90,7 +90,7 @@ TEST(Network, TheLossAndGradientsOfAStepEqualThoseOfFacenetPytorch) {
   const Network network(filled(plain_model(3, 160, 1), true), placement.device);
   const std::vector<Pair> pairs{{0, 1, false}, {2, 3, false}, {4, 1, true}, {5, 3, true}, {6, 7, false}, {4, 7, true}};
   const at::Tensor photos = some_photos(8, 3, 160).to(placement.device).contiguous(at::MemoryFormat::ChannelsLast);
-  const at::Tensor loss = contrastive_loss(network.embed(photos), pairs, 1.5);
+  const at::Tensor loss = contrastive_loss(network.embed(photos), table_of(pairs).to(placement.device), 1.5);
   loss.backward();
 
   const auto expected = reference();
