@@ -27,7 +27,7 @@ install_environment() {
   mkdir -p "$home"
   if [[ ${MORPHFLOW_CUDA:-0} == 1 ]]; then
     list=$home/cuda.yml size="$2, and 7 GB for CUDA"
-    sed 's/cpu_mkl\*/cuda*\n  - cuda-cudart-dev\n  - cuda-crt/' "$1" >"$list"
+    sed 's/cpu_mkl\*/cuda*\n  - cuda-cudart-dev\n  - cuda-crt-dev_linux-64/' "$1" >"$list"
     # A login node has no driver for the installer to find. Any driver for CUDA 12 runs these packages.
     command -v nvidia-smi >/dev/null || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
   fi
@@ -36,7 +36,11 @@ install_environment() {
   echo "Installing the conda-forge packages of ${1#"$root"/} (about $size) into $prefix" >&2
   rm -rf "$prefix"
   program=$(installer)
-  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$program" env create --quiet --prefix "$prefix" --file "$list" >&2
+  # With --quiet, micromamba would not say why it failed.
+  if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$program" env create --prefix "$prefix" --file "$list" &>"$prefix.log"; then
+    tail -n 40 "$prefix.log" >&2
+    return 1
+  fi
   touch "$prefix/.complete"
 }
 

@@ -61,6 +61,25 @@ void check_sections(const Yaml& root) {
   nodes->expect_map("`nodes`");
 }
 
+// yaml-cpp knows neither a lone CR as a line's end, nor the no-break spaces that come with a graph copied from a page.
+// One inside a word stays, since it may be part of a file's name.
+std::string with_plain_spacing(std::string_view text) {
+  constexpr std::string_view no_break_space = "\u00A0";
+  const auto is_gap = [&](std::string_view side) {
+    return side.empty() || side.starts_with(no_break_space) || side.substr(0, 1).find_first_of(" \r\n:,[]{}#") == 0;
+  };
+  std::string plain;
+  for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(1)) {
+    if (rest.starts_with(no_break_space) && (plain.empty() || is_gap({&plain.back(), 1}) || is_gap(rest.substr(2)))) {
+      rest.remove_prefix(1);
+      plain += ' ';
+    } else {
+      plain += rest.starts_with('\r') && !rest.starts_with("\r\n") ? '\n' : rest.front();
+    }
+  }
+  return plain;
+}
+
 class Flattener {
  public:
   explicit Flattener(Mistakes& mistakes) : mistakes_(mistakes) {}
@@ -231,7 +250,7 @@ Yaml Variables::substitute_scalar(const Yaml& yaml, const std::map<std::string, 
 
 Source read_source(const std::filesystem::path& path, const Location& named_at) {
   try {
-    return {.path = path, .text = read_text(path, Yaml::max_bytes)};
+    return {.path = path, .text = with_plain_spacing(read_text(path, Yaml::max_bytes))};
   } catch (const InputError& error) {
     throw GraphError(named_at, error.what());
   }

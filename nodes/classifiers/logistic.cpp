@@ -20,7 +20,7 @@ struct Objective {
   std::array<double, 2> costs;
 
   // The last variable is the offset, which has no penalty.
-  double evaluate(std::span<const double> variables, std::span<double> gradient) const {
+  [[nodiscard]] double evaluate(std::span<const double> variables, std::span<double> gradient) const {
     const std::vector<float> weights(variables.begin(), variables.end() - 1);
     std::vector<float> slopes = times(features, weights);
     double loss = 0;

@@ -24,8 +24,11 @@ Tensor kernel_matrix(const Tensor& features, double gamma) {
   for (std::size_t row = 0; row < rows; ++row) {
     norms[row] = values[row * rows + row];
   }
-  for (std::size_t i = 0; i < values.size() && gamma > 0; ++i) {
-    values[i] = std::exp(static_cast<float>(-gamma) * (norms[i / rows] + norms[i % rows] - 2 * values[i]));
+  for (std::size_t row = 0; row < rows && gamma > 0; ++row) {
+    const std::span line = values.subspan(row * rows, rows);
+    std::ranges::transform(line, norms, line.begin(), [&](float product, float norm) {
+      return std::exp(static_cast<float>(-gamma) * (norms[row] + norm - 2 * product));
+    });
   }
   return kernel;
 }

@@ -29,7 +29,7 @@ Tensor decoded_like(const Tensor& image, const Tensor& file, std::size_t max_byt
   if (max_bytes > 0 && file.size() > max_bytes) {
     throw BadRow("it does not fit into {} bytes; put a `resize` node first", max_bytes);
   }
-  const Tensor colour = decode_photo(file.bytes());
+  Tensor colour = decode_photo(file.bytes());
   if (image.shape()[2] == 3) {
     return colour;
   }
@@ -129,7 +129,7 @@ Tensor printed_and_scanned(const Tensor& image, double strength, Random& random)
     const cv::Mat reflected = (1 - strength * lost_range / 2 - ink * (1 - strength * lost_range)) + paper;
     reflected.convertTo(planes[channel], CV_8U, 255);
   }
-  Tensor print(Element::uint8, image.shape());
+  const Tensor print(Element::uint8, image.shape());
   cv::merge(planes, as_mat(print));
   return with_noise(blurred(print, strength * scanner_blur), 255 * strength * scanner_noise, random);
 }

@@ -25,6 +25,7 @@ class Metrics final : public OutputNode {
 
   void check() const override {
     std::unordered_set<const Row*> seen;
+    ScoreSheet classes;
     for (const Input& input : in_) {
       if (input.layout.shape != Shape{1} && !has_threshold(input)) {
         throw InputError("a score is one number, and this has {}; put a classifier and `predict` between",
@@ -36,14 +37,11 @@ class Metrics final : public OutputNode {
           throw InputError("{} would be counted twice; pool only what tests different rows, such as folds", row->name())
               .at("in");
         }
+        classes.trials.push_back({.is_morph = is_morph(*row)});
+        classes.columns["dataset"].add((*row)["dataset"]);
       }
     }
     std::ranges::for_each(per_, [&](const std::string& column) { known_column(*in_.front().rows, column, "per"); });
-    ScoreSheet classes;
-    for (const Row* row : seen) {
-      classes.trials.push_back({.is_morph = is_morph(*row)});
-      classes.columns["dataset"].add((*row)["dataset"]);
-    }
     check_classes(classes);
   }
 

@@ -56,6 +56,7 @@ Attributes values_at(const ScoreSheet& sheet, const Names& names, std::size_t tr
 // A row for each part of the trials by their people.
 Rows people_rows(const ScoreSheet& sheet, const Partition& by_people) {
   std::vector<Row> rows;
+  rows.reserve(by_people.firsts.size());
   for (const std::size_t trial : by_people.firsts) {
     rows.push_back(make_trial(values_at(sheet, person_columns, trial), ""));
   }

@@ -114,8 +114,7 @@ ScoreFile read_score_file(const fs::path& path, const std::string& morph_label, 
       if (words.size() != 2) {
         throw InputError(
             "this is not `label score`, and no header names a `label` and a `score` column; lists of one class each "
-            "are "
-            "given as --bonafide and --morph");
+            "are given as --bonafide and --morph");
       }
       file.sheet.trials.push_back({.score = score, .is_morph = labels.is_morph(std::string(words.front()))});
     });
@@ -134,6 +133,9 @@ ScoreFile read_score_lists(const fs::path& bona_fide, const fs::path& morphs) {
     read_list(text, path, separators_of(text, false), [&](const auto& /*words*/, double score) {
       file.sheet.trials.push_back({.score = score, .is_morph = is_morph});
     });
+    if (file.sheet.trials.empty() || file.sheet.trials.back().is_morph != is_morph) {
+      throw InputError("{} has no scores", path.string());
+    }
   }
   return file;
 }

@@ -123,7 +123,7 @@ class Mtcnn::Cascade {
     const cv::Size2d whole = photo.size();
     Faces faces;
     double scale = window / smallest;
-    for (std::size_t level = 0; std::min(whole.width, whole.height) * scale >= window; ++level, scale *= pyramid_step) {
+    for (std::size_t level = 0; std::min(whole.width, whole.height) * scale >= window; ++level) {
       // A network is slow to change its input's size, so each level keeps its own.
       if (level == first_.size()) {
         first_.push_back(load(1));
@@ -133,6 +133,7 @@ class Mtcnn::Cascade {
       std::vector<cv::Mat> maps;
       first_[level].forward(maps, std::vector<std::string>{"prob1", "conv4-2"});
       std::ranges::copy(without_overlaps(windows_in(maps[0], maps[1], scale), 0.5F), std::back_inserter(faces));
+      scale *= pyramid_step;
     }
     return faces;
   }

@@ -28,11 +28,12 @@ cv::Mat1d ica_step(const cv::Mat1d& white, const cv::Mat1d& rotation) {
 
 }  // namespace
 
-cv::Mat1f independent_filters(cv::Mat1f patches, int count, Random& random) {
-  for (int row = 0; row < patches.rows; ++row) {
-    patches.row(row) -= cv::mean(patches.row(row));
+cv::Mat1f independent_filters(const cv::Mat1f& patches, int count, Random& random) {
+  cv::Mat1d centred;
+  patches.convertTo(centred, CV_64F);
+  for (int row = 0; row < centred.rows; ++row) {
+    centred.row(row) -= cv::mean(centred.row(row));
   }
-  const cv::Mat1d centred = cv::Mat(patches);
   const cv::PCA components(centred, cv::noArray(), cv::PCA::DATA_AS_ROW, count);
   const cv::Mat1d variances = components.eigenvalues;
   if (variances.rows < count || variances(count - 1) <= 1e-9 * variances(0)) {
@@ -43,7 +44,7 @@ cv::Mat1f independent_filters(cv::Mat1f patches, int count, Random& random) {
   const cv::Mat1d white = cv::Mat(components.project(centred) * cv::Mat::diag(scales));
 
   cv::Mat1d rotation(count, count);
-  std::generate(rotation.begin(), rotation.end(), [&] { return random.normal(); });
+  std::generate_n(rotation[0], rotation.total(), [&] { return random.normal(); });
   rotation = nearest_rotation(rotation);
   for (int round = 0; round < max_rounds; ++round) {
     const cv::Mat1d before = std::exchange(rotation, ica_step(white, rotation));

@@ -16,7 +16,7 @@ constexpr std::size_t max_faces = 500;
 Value to_value(const cv::Mat1f& filters) {
   const auto side = static_cast<std::size_t>(std::lround(std::sqrt(filters.cols)));
   Tensor weights = Tensor::of<float>({static_cast<std::size_t>(filters.rows), side, side});
-  std::copy(filters.begin(), filters.end(), weights.values<float>().begin());
+  std::copy_n(filters.begin(), filters.total(), weights.values<float>().begin());
   return {.type = "filters", .arrays = {{"filters", weights}}};
 }
 

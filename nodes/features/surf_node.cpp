@@ -39,8 +39,7 @@ class Surf final : public GridDescriptor {
       const dlib::point centre(margin + cell.x + cell.width / 2, margin + cell.y + cell.height / 2);
       dlib::matrix<double, surf_length, 1> descriptor;
       dlib::compute_surf_descriptor(sums, centre, scale, 0, descriptor);
-      next = std::transform(descriptor.begin(), descriptor.end(), next,
-                            [](double value) { return static_cast<float>(value); });
+      next = std::ranges::transform(descriptor, next, [](double value) { return static_cast<float>(value); }).out;
     }
     return features;
   }

@@ -49,6 +49,7 @@ Tensor planes_of(const Tensor& picture) {
 Layout channel_planes(std::size_t channels, std::size_t height, std::size_t width) {
   const Layout planes{.shape = {channels, height, width}};
   std::vector<Entry> names;
+  names.reserve(channels);
   for (std::size_t channel = 0; channel < channels; ++channel) {
     names.push_back({channels == 1 ? "grey" : std::string(1, "RGB"[channel])});
   }

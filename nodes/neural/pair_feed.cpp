@@ -72,7 +72,7 @@ void PairFeed::load(std::span<const std::size_t> photos, std::uint64_t draw, con
   std::ranges::transform(photos, std::back_inserter(rows), [&](std::size_t photo) { return photos_[photo]; });
   const std::vector<bool> loaded = reader_.visit(
       input_, rows, draw, [&](std::size_t index, const Tensor& photo) { sink(index, photo.values<float>()); });
-  if (const auto lost = std::find(loaded.begin(), loaded.end(), false); lost != loaded.end()) {
+  if (const auto lost = std::ranges::find(loaded, false); lost != loaded.end()) {
     throw RunError("{} failed in the middle of the training; run again to resume it",
                    rows[lost - loaded.begin()]->name());
   }

@@ -38,7 +38,7 @@ void draw_stroke(cv::Mat3b& canvas, const Region& cell, std::size_t bin, std::si
 void draw_heat(const cv::Mat& face, const Ranking& ranking, Picture& picture) {
   // A few outliers would leave all else dark.
   const double top = std::max(ranking.scores[ranking.scores.size() / 100], 1e-30);
-  cv::Mat1b heat(face.size(), uchar{0});
+  const cv::Mat1b heat(face.size(), uchar{0});
   for (std::size_t rank = ranking.order.size(); rank-- > 0;) {
     if (const auto& region = ranking.entries[rank].region) {
       heat(pixels_of(*region, face.size())).setTo(255 * ranking.scores[rank] / top);

@@ -10,8 +10,8 @@ namespace morphflow {
 struct Figure {
   // A drawing has a `title`, a `caveat` and `svg()`.
   template <class Drawing>
-  static Figure of(Drawing drawing, std::string heading, std::string caption) {
-    Figure figure{.heading = std::move(heading), .caption = std::move(caption), .title = drawing.title};
+  static Figure of(Drawing drawing, const std::string& heading, const std::string& caption) {
+    Figure figure{.heading = heading, .caption = caption, .title = drawing.title};
     figure.draw = [drawing = std::move(drawing)](const Figure& whole) mutable {
       drawing.title = whole.title;
       drawing.caveat = whole.caveat;

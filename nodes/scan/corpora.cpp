@@ -22,8 +22,7 @@ struct Corpus {
   [[nodiscard]] std::ptrdiff_t nearness(const fs::path& folder) const {
     std::ptrdiff_t most = 0;
     for (const fs::path& own : folders) {
-      most = std::max(
-          most, std::distance(own.begin(), std::mismatch(own.begin(), own.end(), folder.begin(), folder.end()).first));
+      most = std::max(most, std::distance(own.begin(), std::ranges::mismatch(own, folder).in1));
     }
     return most;
   }

@@ -19,7 +19,7 @@ using Photos = std::vector<const Attributes*>;
 
 // Lists for FRLL-Morphs name London's photos as AMSL does, with the JPEG quality at the end: 081_08_q58.jpg.
 std::string loose_name(const fs::path& name) {
-  std::string stem = folded(name.stem().string());
+  const std::string stem = folded(name.stem().string());
   const std::size_t end = stem.find_last_not_of("0123456789");
   return end != std::string::npos && end > 0 && stem.compare(end - 1, 2, "_q") == 0 ? stem.substr(0, end - 1) : stem;
 }

@@ -162,8 +162,9 @@ TEST_F(MainJob, AFewFailuresAreCountedAndManyFailTheRun) {
 }
 
 TEST_F(MainJob, UsersTextStaysText) {
+  Record odd{{"blend", "<script>{{x}}"}, {"splice", "=1+1"}};
   for (Record& row : rows) {
-    row["tool"] = row["tool"] == "blend" ? "<script>{{x}}" : row["tool"] == "splice" ? "=1+1" : row["tool"];
+    row["tool"] = odd.try_emplace(row["tool"], row["tool"]).first->second;
   }
   write_table("corpus/odd.csv", rows);
   handcrafted({}, "corpus/odd.csv");

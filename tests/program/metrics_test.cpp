@@ -50,6 +50,9 @@ TEST_F(Metrics, GivesTheSameRatesHoweverScoresAreSaved) {
   scratch.write("true.txt", "a b 0.1\n0.2\n0.6\n0.6\n");
   scratch.write("false.txt", "score\n0,4\n0,6\n0,9\n");
   EXPECT_EQ(metrics({"--bonafide", "true.txt", "--morph", "false.txt", "--higher", "morph"}), expected);
+  scratch.write("none.txt", "scores\n");
+  EXPECT_THAT(morphflow({"metrics", "--bonafide", "true.txt", "--morph", "none.txt", "--higher", "morph"}).err,
+              HasSubstr("none.txt has no scores"));
   EXPECT_EQ(of_text(clean, {"--higher", "bonafide"}).at(0).at("auc"), "25.0000");
 }
 

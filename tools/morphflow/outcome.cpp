@@ -136,7 +136,10 @@ void gather_findings(const Plan& plan, Runner& runner, Results& results) {
   }
   link_choices(results.experiments);
   for (const Step& step : plan.steps) {
-    const auto kind = step.fit != nullptr ? step.fit->spec().fitted_kind() : std::nullopt;
+    if (step.fit == nullptr) {
+      continue;
+    }
+    const auto kind = step.fit->spec().fitted_kind();
     if (kind == kinds::ranking) {
       results.rankings.push_back({.label = step.fit->label(), .value = runner.value_of(*step.fit)});
     } else if (kind == kinds::network) {

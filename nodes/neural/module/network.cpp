@@ -212,7 +212,7 @@ at::Tensor Network::convolve(const Layer& layer, const at::Tensor& input, bool r
   const auto ready = [&](const at::Tensor& weights) {
     return weights.defined() ? (layer.scale == 1 ? weights : weights * layer.scale).to(input.scalar_type()) : weights;
   };
-  at::Tensor output =
+  const at::Tensor output =
       normalise(layer.norm, at::conv2d(input, ready(layer.weight), ready(layer.bias), stride, layer.padding));
   if (shortcut.defined()) {
     output.add_(shortcut);
@@ -227,14 +227,14 @@ at::Tensor Network::apply(const Branch& branch, at::Tensor features) {
   return features;
 }
 
-at::Tensor Network::apply(const Block& block, const at::Tensor& input) {
+at::Tensor Network::apply(const Block& block, const at::Tensor& features) {
   std::vector<at::Tensor> outputs;
   outputs.reserve(block.branches.size());
   for (const Branch& branch : block.branches) {
-    outputs.push_back(apply(branch, input));
+    outputs.push_back(apply(branch, features));
   }
   const at::Tensor joined = outputs.size() == 1 ? outputs.front() : at::cat(outputs, 1);
-  return block.merge.weight.defined() ? convolve(block.merge, joined, block.rectifies, input) : joined;
+  return block.merge.weight.defined() ? convolve(block.merge, joined, block.rectifies, features) : joined;
 }
 
 void Network::freeze(Layer& layer, at::ScalarType type, std::size_t batch) {

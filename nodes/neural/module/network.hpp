@@ -59,7 +59,7 @@ class Network {
   static at::Tensor convolve(const Layer& layer, const at::Tensor& input, bool rectifies,
                              const at::Tensor& shortcut = {});
   static at::Tensor apply(const Branch& branch, at::Tensor features);
-  static at::Tensor apply(const Block& block, const at::Tensor& input);
+  static at::Tensor apply(const Block& block, const at::Tensor& features);
   static void freeze(Layer& layer, at::ScalarType type, std::size_t batch);
 
   std::vector<Block> blocks_;

@@ -143,6 +143,26 @@ TEST(Graph, RefusesWhatIsPastItsLimits) {
       HasSubstr("at most 100000 points"));
 }
 
+TEST(Graph, LineEndsAndPastedSpacesDoNotMatter) {
+  const Scratch scratch;
+  const auto resolved = [&](const std::string& text) {
+    scratch.write("g.yaml", text);
+    return Graph::load(scratch / "g.yaml", {}).resolved();
+  };
+  const auto clean = resolved(with_params + "\n");
+  for (const auto& [from, to] :
+       {std::pair('\n', "\r"), std::pair('\n', "\r\n"), std::pair(' ', "\u00A0"), std::pair('\n', "\u00A0\n")}) {
+    std::string text;
+    for (const char letter : with_params + "\n") {
+      text += letter == from ? to : std::string(1, letter);
+    }
+    EXPECT_EQ(resolved(text), clean) << text;
+  }
+  EXPECT_EQ(resolved("params: {name: a\u00A0b}\n" + start +
+                     "  a: {type: toy_add, in: source, bonus: $name}")["params"]["name"],
+            "a\u00A0b");
+}
+
 TEST(Graph, AnyEditOfAGoodGraphLoadsOrIsAGraphError) {
   const std::string good = with_params +
                            "\n  b: &b {type: toy_add, in: a, amount: $k, each: {k: [1, 2]}}\n"

@@ -8,16 +8,17 @@ namespace {
 TEST(Bsif, IcaFindsTheFiltersThatUndoAKnownMixture) {
   Random random(Digest::of("mixture"));
   cv::Mat1f sources(20'000, 4);
-  std::generate(sources.begin(), sources.end(), [&] { return static_cast<float>(std::pow(random.normal(), 3)); });
+  std::generate_n(sources[0], sources.total(), [&] { return static_cast<float>(std::pow(random.normal(), 3)); });
   cv::Mat1f patterns(4, 9);
-  std::generate(patterns.begin(), patterns.end(), [&] { return static_cast<float>(random.normal()); });
+  std::generate_n(patterns[0], patterns.total(), [&] { return static_cast<float>(random.normal()); });
   const cv::Mat1f filters = independent_filters(cv::Mat(sources * patterns + 100), 4, random);
 
   std::set<int> found;
   for (int i = 0; i < 4; ++i) {
     const cv::Mat1f responses = cv::Mat(cv::abs(filters.row(i) * patterns.t()));
-    const auto strongest = std::max_element(responses.begin(), responses.end());
-    found.insert(strongest.pos().x);
+    const std::span all(responses[0], responses.total());
+    const auto strongest = std::ranges::max_element(all);
+    found.insert(static_cast<int>(strongest - all.begin()));
     EXPECT_GT(*strongest / cv::norm(responses), 0.999);
     EXPECT_NEAR(cv::sum(filters.row(i))[0], 0, 1e-4);
   }

@@ -37,7 +37,7 @@ class Hog : public testing::Test {
 };
 
 TEST_F(Hog, AFeaturesNameAndRegionAreWhereItsEdgeIs) {
-  cv::Mat1b picture(48, 48, uchar{0});
+  const cv::Mat1b picture(48, 48, uchar{0});
   picture(cv::Rect(38, 17, 8, 2)).setTo(255);
   const auto values = features_of(picture).to_vector<float>();
   const Entry strongest = entries().at(std::ranges::max_element(values) - values.begin());
@@ -52,7 +52,7 @@ TEST_F(Hog, APictureThatWasNotLearnedIsReadBack) {
   for (std::size_t i = 0; i < 36; ++i) {
     const cv::Mat1b picture = bar(5.0 * static_cast<double>(i));
     std::ranges::copy(features_of(picture).to_vector<float>(), &features.values<float>()[i * entries().size()]);
-    std::copy(picture.begin(), picture.end(), &pictures.values<std::uint8_t>()[i * picture.total()]);
+    std::copy_n(picture[0], picture.total(), &pictures.values<std::uint8_t>()[i * picture.total()]);
   }
   const cv::Mat1b read_back =
       InverseHog(entries(), features, pictures).picture_of(features_of(bar(32)).to_vector<float>());
