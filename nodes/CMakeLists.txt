@@ -145,8 +145,8 @@ add_library(morphflow_nodes OBJECT
   scan/scan.cpp
   scan/walk.cpp
   selection/binning.cpp
-  selection/bit_planes.cpp
   selection/fraser.cpp
+  selection/histograms.cpp
   selection/kld.cpp
   selection/kld_rank_node.cpp
   selection/mi_rank_node.cpp

@@ -1,6 +1,6 @@
 #include "engine/data/value.hpp"
-#include "nodes/selection/bit_planes.hpp"
 #include "nodes/selection/fraser.hpp"
+#include "nodes/selection/histograms.hpp"
 #include "nodes/selection/mutual_information.hpp"
 #include "nodes/selection/supervised.hpp"
 
@@ -28,7 +28,7 @@ class MiRank final : public SupervisedFit {
     node.choice("estimator", &MiRank::is_adaptive_, {{"quantile", false}, {"fraser", true}},
                 "Counts in fixed bins, or Fraser and Swinney's adaptive partition, which is far slower.");
     node.param("bins", &MiRank::bins_, "Equal-frequency bins per feature, for quantile.")
-        .between(2, BitPlanes::max_bins)
+        .between(2, Histograms::max_bins)
         .or_default(8);
     node.gives(kinds::ranking);
   }
@@ -47,7 +47,7 @@ class MiRank final : public SupervisedFit {
     if (is_adaptive_) {
       return std::make_unique<Fraser>(training.features, training.labels);
     }
-    return std::make_unique<BitPlanes>(BinnedTable(training.features, bins_), training.labels);
+    return std::make_unique<Histograms>(BinnedTable(training.features, bins_), training.labels);
   }
 
   MiMethod method_{};

@@ -2,7 +2,7 @@
 #include "nodes/classifiers/balance.hpp"
 #include "nodes/classifiers/logistic.hpp"
 #include "nodes/classifiers/scaler.hpp"
-#include "nodes/selection/bit_planes.hpp"
+#include "nodes/selection/histograms.hpp"
 #include "nodes/selection/normals.hpp"
 #include "nodes/selection/ranking.hpp"
 #include "nodes/selection/supervised.hpp"
@@ -30,7 +30,7 @@ std::vector<double> by_logistic_weight(TrainingSet& training) {
 }
 
 std::vector<double> by_information(const TrainingSet& training, std::size_t bins) {
-  const BitPlanes estimator(BinnedTable(training.features, bins), training.labels);
+  const Histograms estimator(BinnedTable(training.features, bins), training.labels);
   std::vector<double> informations;
   std::ranges::transform(estimator.features(), std::back_inserter(informations), &Estimator::Feature::relevance);
   return informations;
@@ -49,7 +49,7 @@ class ScoreRank final : public SupervisedFit {
         .one_of({"f_statistic", "logistic", "mi"})
         .or_default("f_statistic");
     node.param("bins", &ScoreRank::bins_, "Equal-frequency bins per feature, for mi.")
-        .between(2, BitPlanes::max_bins)
+        .between(2, Histograms::max_bins)
         .or_default(8);
     node.gives(kinds::ranking);
   }

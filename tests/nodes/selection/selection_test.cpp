@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "engine/data/random.hpp"
-#include "nodes/selection/bit_planes.hpp"
 #include "nodes/selection/fraser.hpp"
+#include "nodes/selection/histograms.hpp"
 #include "nodes/selection/kld.hpp"
 #include "nodes/selection/mutual_information.hpp"
 #include "tests/support/reference.hpp"
@@ -32,7 +32,7 @@ struct Problem {
   Column labels;
 
   [[nodiscard]] Ranking rank(MiMethod method, std::size_t count) const {
-    BitPlanes estimator(BinnedTable(table_of(columns), 8), classes());
+    Histograms estimator(BinnedTable(table_of(columns), 8), classes());
     return rank_by_information(estimator, method, count);
   }
 
