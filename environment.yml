@@ -5,20 +5,21 @@ channels:
   - nodefaults
 dependencies:
   # Build and check
-  - cxx-compiler=2.0
-  - gxx=15
-  - cmake=4
+  - gxx=16
+  - cmake=4.4
   - ninja=1
   - ccache=4
   - pkg-config
   - clang-tools=22
   - clangxx=22
+  - python=3.14
+  - pip
   - ruff
   - mypy
   - shellcheck
   # The program
   - tbb-devel=2023
-  - libopencv=4.13=headless*
+  - libopencv=5
   - hdf5=2.2
   - highfive=3.3
   - yaml-cpp=0.8
@@ -36,12 +37,13 @@ dependencies:
   - libsvm=337
   - liblbfgs=1.10
   - openblas=0.3
-  - libtorch=2.10=cpu_mkl*
-  - onnxruntime-cpp=1.24=*cpu
+  - libtorch=2.14=cpu_mkl*
+  - onnxruntime-cpp=1.*=*cpu
+  - libprotobuf
   - dlib-cpp=20
   - libcurl=8
   - openssl=3
   # Tests
-  - gtest=1.17
-  - gmock=1.17
+  - gtest=1
+  - gmock=1
   - cpp-httplib=0.43

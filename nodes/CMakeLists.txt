@@ -70,6 +70,7 @@ add_library(morphflow_nodes OBJECT
   face/find_eyes_node.cpp
   face/landmarks.cpp
   face/mtcnn.cpp
+  face/mtcnn_network.cpp
   face/yunet.cpp
   features/bsif.cpp
   features/bsif_filters_node.cpp
@@ -171,10 +172,13 @@ add_library(morphflow_nodes OBJECT
   wavelet/packets.cpp
 )
 target_link_libraries(morphflow_nodes
-  PUBLIC morphflow_graph opencv_core opencv_dnn opencv_features2d opencv_imgproc opencv_imgcodecs opencv_objdetect
-    hwy::hwy TBB::tbb
+  PUBLIC morphflow_graph opencv_core opencv_dnn opencv_features opencv_geometry opencv_imgproc opencv_imgcodecs
+    opencv_objdetect opencv_xobjdetect hwy::hwy TBB::tbb
   PRIVATE morphflow_cache hdf5-shared hwy::hwy_contrib JPEG::JPEG openjp2 OpenSSL::Crypto pantor::inja PkgConfig::exif
-    PkgConfig::icu PkgConfig::openblas ${CMAKE_DL_LIBS} ${dlib_library} ${lbfgs_library} ${svm_library})
+    PkgConfig::icu PkgConfig::openblas protobuf::libprotobuf ${CMAKE_DL_LIBS} ${dlib_library} ${lbfgs_library}
+    ${svm_library})
+# For LibTorch's version, which is part of cache keys.
+target_include_directories(morphflow_nodes SYSTEM PRIVATE ${torch_headers})
 
 # Kernels are built for SSE2, SSE4, AVX2 and AVX-512, and chosen at run time. The targets left out would add nothing.
 target_compile_definitions(morphflow_nodes

@@ -64,6 +64,6 @@ morphflow_test(program_test
   LINK morphflow_fetch morphflow_nodes httplib::httplib)
 add_dependencies(program_test morphflow)
 
-find_package(Python 3.11 REQUIRED)
+find_package(Python 3.14 REQUIRED)
 add_test(NAME Report.InChromium COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/report/report_test.py)
 set_tests_properties(Report.InChromium PROPERTIES ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)

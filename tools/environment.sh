@@ -19,33 +19,39 @@ installer() {
   echo "$program"
 }
 
-# install_environment FILE SIZE: sets $prefix to an environment that holds what FILE lists, with a LibTorch for NVIDIA
-# GPUs if MORPHFLOW_CUDA is 1. It is named after the list, so checkouts share it, and an edit to the file cannot break an
-# older build.
+# PyTorch's own package, which runs on NVIDIA GPUs too. conda-forge has none for CUDA that installs beside OpenCV 5.
+torch_wheel='torch==2.16.*'
+
+# install_environment FILE SIZE [WHEEL ...]: sets $prefix to an environment that holds what FILE lists, and the wheels.
+# It is named after these, so checkouts share it, and an edit to the file cannot break an older build.
 install_environment() {
   local program list=$1 size=$2
-  mkdir -p "$home"
-  if [[ ${MORPHFLOW_CUDA:-0} == 1 ]]; then
-    list=$home/cuda.yml size="$2, and 7 GB for CUDA"
-    sed 's/cpu_mkl\*/cuda*\n  - cuda-cudart-dev\n  - cuda-crt-dev_linux-64/' "$1" >"$list"
-    # A login node has no driver for the installer to find. Any driver for CUDA 12 runs these packages.
-    command -v nvidia-smi >/dev/null || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
-  fi
-  prefix=$home/env-$(sha256sum <"$list" | cut -c1-12)
+  shift 2
+  prefix=$home/env-$({ cat "$list" && printf %s "$*"; } | sha256sum | cut -c1-12)
   [[ -e $prefix/.complete ]] && return
-  echo "Installing the conda-forge packages of ${1#"$root"/} (about $size) into $prefix" >&2
+  echo "Installing about $size of packages into $prefix" >&2
+  mkdir -p "$home"
   rm -rf "$prefix"
   program=$(installer)
-  # With --quiet, micromamba would not say why it failed.
-  if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$program" env create --prefix "$prefix" --file "$list" &>"$prefix.log"; then
+  # Without PIP_NO_DEPS, the list's pip packages would replace NumPy with an older one. With --quiet, micromamba would
+  # not say why it failed.
+  if ! PIP_NO_DEPS=1 CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+    "$program" env create --prefix "$prefix" --file "$list" &>"$prefix.log"; then
     tail -n 40 "$prefix.log" >&2
     return 1
   fi
+  (($# == 0)) || "$prefix/bin/python" -m pip install --quiet --no-warn-conflicts "$@" >&2
   touch "$prefix/.complete"
 }
 
 use_build_tools() {
-  install_environment "$root/environment.yml" "5 GB"
+  if [[ ${MORPHFLOW_CUDA:-0} == 1 ]]; then
+    mkdir -p "$home"
+    grep -v libtorch "$root/environment.yml" >"$home/cuda.yml"
+    install_environment "$home/cuda.yml" "10 GB" "$torch_wheel"
+  else
+    install_environment "$root/environment.yml" "5 GB"
+  fi
   export PATH=$prefix/bin:$PATH
   export CCACHE_DIR=$home/ccache CCACHE_BASEDIR=$root
 }

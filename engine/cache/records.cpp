@@ -54,7 +54,7 @@ class Encoder {
 
 std::string joined(std::span<const std::string_view> pieces) {
   std::string bytes;
-  bytes.reserve(std::transform_reduce(pieces.begin(), pieces.end(), std::size_t{0}, std::plus(), std::ranges::size));
+  bytes.reserve(std::transform_reduce(pieces.begin(), pieces.end(), 0UZ, std::plus(), std::ranges::size));
   std::ranges::for_each(pieces, [&](std::string_view piece) { bytes += piece; });
   return bytes;
 }

@@ -1,8 +1,8 @@
 #include "engine/data/tensor.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <new>
-#include <numeric>
 #include <stdexcept>
 
 #include <sys/mman.h>
@@ -42,9 +42,7 @@ std::size_t size_of(Element element) {
   throw std::logic_error("unknown element type");
 }
 
-std::size_t element_count(const Shape& shape) {
-  return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies());
-}
+std::size_t element_count(const Shape& shape) { return std::ranges::fold_left(shape, 1UZ, std::multiplies()); }
 
 Tensor::Tensor(Element element, Shape shape) : Tensor(element, std::move(shape), nullptr) {
   data_ = allocate(size_ * size_of(element));

@@ -85,7 +85,7 @@ class Tensor {
   template <class T>
   [[nodiscard]] std::vector<T> to_vector() const {
     const auto all = values<T>();
-    return {all.begin(), all.end()};
+    return {std::from_range, all};
   }
 
   // The elements at one index of the first dimension: a band of planes, a row of a table.

@@ -59,7 +59,7 @@ T param_value(const Setting& setting) {
     return {static_cast<int>(sides[0]), static_cast<int>(sides[1])};
   } else if constexpr (type == integers || type == paths) {
     const auto& items = std::get<std::conditional_t<type == paths, Texts, Integers>>(setting);
-    return {items.begin(), items.end()};
+    return {std::from_range, items};
   } else {
     return std::get<T>(setting);
   }
@@ -131,7 +131,7 @@ class Declaration {
                                                .doc = std::move(doc),
                                                .assign = assign,
                                                .fallback = choices.front(),
-                                               .choices = {choices.begin(), choices.end()}});
+                                               .choices = {std::from_range, choices}});
   }
 
   // Without this, a node gives the kind of its first input.

@@ -71,7 +71,7 @@ GraphError::GraphError(std::vector<Diagnostic> diagnostics)
 void Mistakes::add(const GraphError& error) {
   for (const Diagnostic& diagnostic : error.diagnostics()) {
     // A sweep meets the same mistake at each of its points.
-    if (std::ranges::count(found_, diagnostic.render(), &Diagnostic::render) == 0) {
+    if (!std::ranges::contains(found_, diagnostic.render(), &Diagnostic::render)) {
       found_.push_back(diagnostic);
     }
   }

@@ -18,7 +18,7 @@ bool accepts(const PortSpec& port, const Kind& kind) {
   if (port.takes_rows()) {
     return kind.flow != Flow::value;
   }
-  return port.kinds.empty() ? kind.flow != Flow::rows : std::ranges::count(port.kinds, kind) > 0;
+  return port.kinds.empty() ? kind.flow != Flow::rows : std::ranges::contains(port.kinds, kind);
 }
 
 // Joins nodes by their references, puts them in order, and checks what flows between them.
@@ -107,7 +107,7 @@ class Linker {
       throw GraphError(input.location, fmt::format("'{}' has several outputs", input.node),
                        fmt::format("write {}.{}", input.node, fmt::join(source.outputs, " or .")));
     }
-    if (!input.output.empty() && std::ranges::count(source.outputs, input.output) == 0) {
+    if (!input.output.empty() && !std::ranges::contains(source.outputs, input.output)) {
       throw GraphError(input.location, fmt::format("'{}' has no output '{}'", input.node, input.output),
                        suggest(input.output, source.outputs));
     }
@@ -140,7 +140,7 @@ class Linker {
     for (const Yaml& axis : node.over) {
       if (node.axes.erase(axis.text) == 0) {
         throw GraphError(axis.location, fmt::format("no input of '{}' has an axis '{}'", node.name, axis.text),
-                         suggest(axis.text, {node.axes.begin(), node.axes.end()}));
+                         suggest(axis.text, {std::from_range, node.axes}));
       }
     }
   }
@@ -188,7 +188,7 @@ void narrow(Graph& graph, const std::string& name, const Yaml& values) {
   }
   if (!axes.contains(name)) {
     Texts known(axes.begin(), axes.end());
-    std::ranges::copy(std::views::keys(graph.params), std::back_inserter(known));
+    known.append_range(std::views::keys(graph.params));
     throw GraphError({.source = values.location.source, .length = name.size()},
                      fmt::format("{} has no param or sweep '{}'", graph.path.string(), name), suggest(name, known));
   }
@@ -267,7 +267,7 @@ Graph Graph::parse(Source source, const std::vector<std::string>& overrides) {
 bool Graph::keeps(const Coordinates& coordinates) const {
   return std::ranges::all_of(coordinates, [&](const Coordinates::Item& item) {
     const auto kept = narrowing.find(item.first);
-    return kept == narrowing.end() || std::ranges::count(kept->second, item.second, &Yaml::text) > 0;
+    return kept == narrowing.end() || std::ranges::contains(kept->second, item.second, &Yaml::text);
   });
 }
 

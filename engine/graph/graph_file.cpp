@@ -24,7 +24,7 @@ Yaml read_override_value(const std::string& word, std::size_t start) {
     const Location location{.source = source, .column = start, .length = part.size()};
     start += part.size() + 1;
     if (!part.empty()) {
-      list.items.push_back({.form = Yaml::Form::scalar, .location = location, .text = {part.begin(), part.end()}});
+      list.items.push_back({.form = Yaml::Form::scalar, .location = location, .text = {std::from_range, part}});
     }
   }
   return list.items.size() == 1 ? list.items.front() : list;
@@ -50,7 +50,7 @@ void check_sections(const Yaml& root) {
   root.expect_map("a graph");
   const std::vector<std::string> sections{"params", "nodes", "output"};
   for (const Yaml& key : root.keys) {
-    if (std::ranges::count(sections, key.text) == 0) {
+    if (!std::ranges::contains(sections, key.text)) {
       throw GraphError(key.location, fmt::format("a graph has no section '{}'", key.text), suggest(key.text, sections));
     }
   }
@@ -187,7 +187,7 @@ class Flattener {
 
 std::vector<std::string> Variables::names() const {
   const auto names = std::views::keys(values_);
-  return {names.begin(), names.end()};
+  return {std::from_range, names};
 }
 
 Yaml Variables::substitute(const Yaml& yaml, const std::map<std::string, Yaml>& local) const {
@@ -227,7 +227,7 @@ Yaml Variables::substitute_scalar(const Yaml& yaml, const std::map<std::string, 
     }
     if (!local.contains(name) && !contains(name)) {
       std::vector<std::string> known = names();
-      std::ranges::copy(std::views::keys(local), std::back_inserter(known));
+      known.append_range(std::views::keys(local));
       throw GraphError(yaml.location, fmt::format("there is no param '{}'", name),
                        known.empty() ? "declare it under `params:`" : suggest(name, known));
     }

@@ -12,7 +12,7 @@ using Role = NodeSpec::Role;
 using Point = std::map<std::string, Yaml>;
 
 bool mentions(const Yaml& yaml, const std::string& text) {
-  return yaml.text.find(text) != std::string::npos ||
+  return yaml.text.contains(text) ||
          std::ranges::any_of(yaml.items, [&](const Yaml& item) { return mentions(item, text); });
 }
 
@@ -54,7 +54,7 @@ class NodeReader {
     if (found == node_types().end()) {
       const auto types = std::views::keys(node_types());
       throw GraphError(type.location, fmt::format("there is no node type '{}'", type.text),
-                       suggest(type.text, {types.begin(), types.end()}));
+                       suggest(type.text, {std::from_range, types}));
     }
     if (found->second.role == Role::subgraph) {
       throw GraphError(type.location, "the type 'subgraph' cannot come from a param");
@@ -77,8 +77,8 @@ class NodeReader {
       known.emplace_back("cache");
     }
     for (const Yaml& key : text_.body.keys) {
-      if (key.text != "type" && std::ranges::count(known, key.text) == 0) {
-        const bool lacks_space = key.text.find(':') != std::string::npos;
+      if (key.text != "type" && !std::ranges::contains(known, key.text)) {
+        const bool lacks_space = key.text.contains(':');
         mistakes_.add({key.location, fmt::format("{} has no parameter '{}'", spec.type, key.text),
                        lacks_space ? "put a space after the colon" : suggest(key.text, known)});
       }

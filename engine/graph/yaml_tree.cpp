@@ -160,9 +160,9 @@ Yaml Yaml::parse(const std::shared_ptr<const Source>& source) {
     const Location location = builder.place_of(error.mark);
     const std::string_view line = source->line(location.line);
     std::string hint;
-    if (line.find("${") != std::string_view::npos) {
+    if (line.contains("${")) {
       hint = "write $name, without braces";
-    } else if (line.find('\t') != std::string_view::npos) {
+    } else if (line.contains('\t')) {
       hint = "indent with spaces, not tabs";
     }
     throw GraphError(location, "this is not valid YAML: " + error.msg, hint);

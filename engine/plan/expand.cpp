@@ -57,7 +57,7 @@ class Expander final : public Planning {
   }
 
   void note(std::string text) override {
-    if (std::ranges::count(plan_.notes, text) == 0) {
+    if (!std::ranges::contains(plan_.notes, text)) {
       plan_.notes.push_back(std::move(text));
     }
   }
@@ -87,7 +87,7 @@ class Expander final : public Planning {
 
   bool keep(const Coordinates& coordinates) {
     for (const auto& [axis, value] : coordinates) {
-      if (graph_.narrowing.contains(axis) && std::ranges::count(offered_[axis], value) == 0) {
+      if (graph_.narrowing.contains(axis) && !std::ranges::contains(offered_[axis], value)) {
         offered_[axis].push_back(value);
       }
     }
@@ -97,7 +97,7 @@ class Expander final : public Planning {
   void check_narrowing() {
     for (const auto& [axis, values] : graph_.narrowing) {
       for (const Yaml& value : values) {
-        if (std::ranges::count(offered_[axis], value.text) == 0) {
+        if (!std::ranges::contains(offered_[axis], value.text)) {
           throw GraphError(value.location, fmt::format("the sweep '{}' has no value '{}' here", axis, value.text),
                            suggest(value.text, offered_[axis]));
         }

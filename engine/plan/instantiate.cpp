@@ -84,7 +84,7 @@ void Instantiator::connect_and_check(const Work& work) {
 Work Instantiator::wire_to_own_fit(const Request& request) {
   Work work = wire_up(request, false);
   const PortSpec* own = work.spec().port(fitted_port);
-  if (std::ranges::count(work.wires, own, &Wire::port) == 0) {
+  if (!std::ranges::contains(work.wires, own, &Wire::port)) {
     work.wires.push_back({.port = own, .fit = &add_fit(wire_up(request))});
   }
   return work;
@@ -261,7 +261,7 @@ const Fit& Instantiator::add_fit(Work work) {
     fit->rows = rows.digest();
   }
   for (SharedRows& taken : seen) {
-    if (std::ranges::count(fit->seen, taken) == 0) {
+    if (!std::ranges::contains(fit->seen, taken)) {
       fit->seen.push_back(std::move(taken));
     }
   }

@@ -13,7 +13,7 @@ namespace {
 constexpr int engine_version = 1;
 
 void add_value(Work& work, const Fit* fit) {
-  if (std::ranges::count(work.values, fit) == 0) {
+  if (!std::ranges::contains(work.values, fit)) {
     work.values.push_back(fit);
   }
 }

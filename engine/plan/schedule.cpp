@@ -37,7 +37,7 @@ class StepBuilder {
     for (const Fit* fit : work.values) {
       steps.insert(step_of(*fit));
     }
-    return {steps.begin(), steps.end()};
+    return {std::from_range, steps};
   }
 
   void collect_steps_before(const Work& work, std::set<std::size_t>& steps, std::set<const Column*>& visited) {
@@ -67,11 +67,11 @@ class StepBuilder {
     if (!steps_.contains(&column)) {
       const std::vector<std::size_t> after = steps_before(column);
       const auto [pass, is_new] =
-          passes_.try_emplace({{column.values.begin(), column.values.end()}, column.generation}, plan_.steps.size());
+          passes_.try_emplace({{std::from_range, column.values}, column.generation}, plan_.steps.size());
       Step& step = is_new ? plan_.steps.emplace_back() : plan_.steps[pass->second];
       step.pass.columns.push_back(&column);
       std::ranges::copy_if(after, std::back_inserter(step.after), [&](std::size_t other) {
-        return other != pass->second && std::ranges::count(step.after, other) == 0;
+        return other != pass->second && !std::ranges::contains(step.after, other);
       });
       steps_[&column] = pass->second;
     }

@@ -53,7 +53,7 @@ std::vector<Combination> join(const std::vector<Combination>& combinations, cons
   for (const Combination& combination : combinations) {
     std::vector<std::size_t> agreeing;
     for (auto& [axes, family] : families) {
-      std::ranges::copy(family.agreeing(combination.coordinates, options), std::back_inserter(agreeing));
+      agreeing.append_range(family.agreeing(combination.coordinates, options));
     }
     if (joined.size() + agreeing.size() > max_sweep_points) {
       throw InputError("a sweep may have at most {} points", max_sweep_points);

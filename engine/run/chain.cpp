@@ -18,7 +18,7 @@ Cell failed(const Link& link, std::string reason, bool may_pass) {
 Rows parents_of(const Rows& rows) {
   Rows parents;
   for (const RowPtr& row : rows) {
-    parents.insert(parents.end(), row->parents.begin(), row->parents.end());
+    parents.append_range(row->parents);
   }
   return parents;
 }

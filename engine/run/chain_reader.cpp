@@ -10,7 +10,7 @@ std::vector<bool> ChainReader::visit(const Input& input, std::span<const RowPtr>
   const Link& link = chain_.link(*work_.wires.at(input.slot).column);
   const std::size_t batch = link.column->batch_size;
   std::vector<char> succeeded(rows.size());
-  tbb::parallel_for(std::size_t{0}, rows.size(), batch, [&](std::size_t first) {
+  tbb::parallel_for(0UZ, rows.size(), batch, [&](std::size_t first) {
     check_interrupt();
     const auto some = rows.subspan(first, std::min(batch, rows.size() - first));
     const std::vector<Cell> cells = Evaluation(state_, draw).get(link, some);
@@ -26,7 +26,7 @@ std::vector<bool> ChainReader::visit(const Input& input, std::span<const RowPtr>
   if (std::this_thread::get_id() == owner_) {
     time_reading_ += Ledger::Clock::now() - start;
   }
-  return {succeeded.begin(), succeeded.end()};
+  return {std::from_range, succeeded};
 }
 
 std::vector<LostRow> ChainReader::lost() const {

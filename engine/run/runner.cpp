@@ -25,7 +25,7 @@ void map_items(RunState& state, Chain& chain, const Pass& pass, std::span<const 
   for (const Column* column : pass.columns) {
     Rows rows;
     for (const Pass::Item& item : items) {
-      if (std::ranges::count(item.columns, column) > 0) {
+      if (std::ranges::contains(item.columns, column)) {
         rows.push_back(item.row);
       }
     }

@@ -58,8 +58,8 @@ class Auditor {
     std::vector<float> scores;
     for (const Split& split : splits) {
       if (missing_class(split.train) == nullptr && !split.test.empty()) {
-        std::ranges::copy(split.test, std::back_inserter(tested));
-        std::ranges::copy(scores_of(split, features), std::back_inserter(scores));
+        tested.append_range(split.test);
+        scores.append_range(scores_of(split, features));
       }
     }
     const std::vector<Trial> trials = trials_of(tested, scores);

@@ -14,7 +14,7 @@ Forest Forest::grow(const Tensor& features, std::span<const std::uint8_t> labels
                     const std::function<void()>& between_trees) {
   const BinnedTable table(features, BinnedTable::max_bins);
   std::vector<std::vector<Node>> trees(options.trees);
-  tbb::parallel_for(std::size_t{0}, trees.size(), [&](std::size_t tree) {
+  tbb::parallel_for(0UZ, trees.size(), [&](std::size_t tree) {
     between_trees();
     trees[tree] = grow_tree(table, labels, options, digest_of(options.seed, tree));
   });

@@ -27,9 +27,9 @@ Scorer neighbours_scorer(const Value& model) {
           weight = model.details.at("morph_weight").get<double>()](std::span<const float> row) {
     const std::vector<float> squared = distances.squared_from(row);
     std::vector<std::size_t> nearest(count);
-    std::ranges::partial_sort_copy(
-        std::views::iota(std::size_t{0}, squared.size()), nearest,
-        [&](std::size_t a, std::size_t b) { return std::pair(squared[a], a) < std::pair(squared[b], b); });
+    std::ranges::partial_sort_copy(std::views::iota(0UZ, squared.size()), nearest, [&](std::size_t a, std::size_t b) {
+      return std::pair(squared[a], a) < std::pair(squared[b], b);
+    });
     std::array<double, 2> votes{};
     for (const std::size_t neighbour : nearest) {
       votes.at(labels[neighbour]) += 1 / (std::sqrt(squared[neighbour]) + least_distance);

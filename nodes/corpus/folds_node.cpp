@@ -50,7 +50,7 @@ class Folds final : public RowsNode {
   }
 
  private:
-  [[nodiscard]] bool keeps(std::string_view what) const { return std::ranges::count(keep_, what) > 0; }
+  [[nodiscard]] bool keeps(std::string_view what) const { return std::ranges::contains(keep_, what); }
 
   Input in_;
   Input values_of_;

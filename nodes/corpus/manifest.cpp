@@ -37,8 +37,7 @@ std::string last_parts(const fs::path& manifest, std::ptrdiff_t count) {
 
 std::vector<Row> read_manifest(const fs::path& path, const std::string& dataset, const std::string& morph_label) {
   CsvReader csv(
-      path, [](const Fields& fields) { return std::ranges::count(fields, "path", column_name) > 0; },
-      "a `path` column");
+      path, [](const Fields& fields) { return std::ranges::contains(fields, "path", column_name); }, "a `path` column");
   Fields columns;
   std::ranges::transform(csv.header(), std::back_inserter(columns), column_name);
   check_distinct(columns, csv.place());

@@ -63,7 +63,7 @@ class Manifest final : public RowsNode, public MapNode {
  private:
   [[nodiscard]] std::vector<Row> read_files() const {
     Paths paths = listed_.empty() ? train_ : listed_;
-    paths.insert(paths.end(), test_.begin(), test_.end());
+    paths.append_range(test_);
     const std::vector<std::string> datasets = dataset_names(paths);
     const auto given_side = std::make_shared<Listed>();
     given_side->has_given_side = true;

@@ -146,14 +146,14 @@ People::People(const Rows& rows) : in_row_(rows.size()) {
     if (row_keys[i].empty()) {
       add_nameless(*rows[i], row_keys[i]);
     }
-    keys_.insert(keys_.end(), row_keys[i].begin(), row_keys[i].end());
+    keys_.append_range(row_keys[i]);
   }
   std::ranges::sort(keys_);
   keys_.erase(std::ranges::unique(keys_).begin(), keys_.end());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (const Digest& key : row_keys[i]) {
       const std::size_t person = std::ranges::lower_bound(keys_, key) - keys_.begin();
-      if (std::ranges::count(in_row_[i], person) == 0) {
+      if (!std::ranges::contains(in_row_[i], person)) {
         in_row_[i].push_back(person);
       }
     }

@@ -48,7 +48,7 @@ std::vector<std::string> fold_names(const Rows& rows) {
     }
   }
   const auto names = std::views::values(in_numeric_order);
-  return {names.begin(), names.end()};
+  return {std::from_range, names};
 }
 
 }  // namespace

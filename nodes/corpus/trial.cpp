@@ -57,7 +57,7 @@ std::string plain(std::string_view text) {
 const std::string* standard_word(const Spellings& spellings, std::string_view text) {
   const std::string word = plain(text);
   for (const auto& [standard, others] : spellings) {
-    if (standard == word || std::ranges::count(others, word) > 0) {
+    if (standard == word || std::ranges::contains(others, word)) {
       return &standard;
     }
   }
@@ -124,7 +124,7 @@ std::string standard_value(const std::string& column, std::string_view text) {
 
 bool means_nothing(std::string_view value) {
   constexpr std::array words{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"};
-  return std::ranges::count(words, value) > 0;
+  return std::ranges::contains(words, value);
 }
 
 std::map<std::string, std::string> other_spellings(const std::map<std::string, std::size_t>& counts) {

@@ -35,7 +35,7 @@ class WriteCorpus final : public OutputNode {
     const Rows& rows = *in_.rows;
     const fs::path manifest = writer.file("manifest.csv");
     Fields columns = attribute_names(rows);
-    if (std::ranges::count(columns, "landmarks") == 0) {
+    if (!std::ranges::contains(columns, "landmarks")) {
       columns.emplace_back("landmarks");
     }
     const auto write_as = [&](const Row& row, const char* extension, std::string_view bytes) {

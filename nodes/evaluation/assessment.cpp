@@ -94,7 +94,7 @@ class Assessor {
     std::size_t split_datasets = 0;
     for (const Group& dataset : sets) {
       if (datasets > 1 && !sheet_.tested_whole.contains(dataset.value)) {
-        std::ranges::copy(dataset.members, std::back_inserter(were_split.members));
+        were_split.members.append_range(dataset.members);
         ++split_datasets;
       }
     }

@@ -122,7 +122,7 @@ Resamples resample_people(std::span<const Trial> trials) {
   Resamples resamples{.d_eers = std::vector<float>(resample_count), .people = people_in_smaller_class(ladder)};
   // One random word gives a person's counts in eight resamples.
   constexpr std::size_t per_word = sizeof(std::uint64_t);
-  tbb::parallel_for(std::size_t{0}, resample_count, per_word, [&](std::size_t first) {
+  tbb::parallel_for(0UZ, resample_count, per_word, [&](std::size_t first) {
     const std::uint64_t salt = digest_of("people", first).low;
     std::vector<std::uint64_t> words(ladder.keys.size());
     std::ranges::transform(ladder.keys, words.begin(),

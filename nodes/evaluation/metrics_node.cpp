@@ -49,10 +49,10 @@ class Metrics final : public OutputNode {
     Assessment assessment;
     std::vector<float> thresholds;
     for (const Input& input : in_) {
-      std::ranges::copy(*input.rows, std::back_inserter(assessment.rows));
-      std::ranges::copy(read_scores(reader, input), std::back_inserter(assessment.scores));
+      assessment.rows.append_range(*input.rows);
+      assessment.scores.append_range(read_scores(reader, input));
       if (has_threshold(input)) {
-        std::ranges::copy(read_scores(reader, input, 1), std::back_inserter(thresholds));
+        thresholds.append_range(read_scores(reader, input, 1));
       }
     }
     Texts columns;

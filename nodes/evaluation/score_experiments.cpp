@@ -99,7 +99,7 @@ Names axes_of(const ScoreFile& file) {
                      Partition(file.sheet, trial_columns).firsts.size() == file.sheet.trials.size())) {
     axes.clear();
   }
-  if (file.sheet.columns.contains("detector") && std::ranges::count(axes, "detector") == 0) {
+  if (file.sheet.columns.contains("detector") && !std::ranges::contains(axes, "detector")) {
     axes.emplace_back("detector");
   }
   return axes;
@@ -113,7 +113,7 @@ std::vector<bool> find_repeats(const ScoreFile& file, Names axes) {
   if (paths.is_blank()) {
     return repeats;
   }
-  std::ranges::copy(trial_columns, std::back_inserter(axes));
+  axes.append_range(trial_columns);
   const Partition by_trial(sheet, axes);
   const Partition by_photo(sheet, {"dataset", "path"});
   for (std::size_t i = 0; i < sheet.trials.size(); ++i) {
@@ -142,7 +142,7 @@ std::vector<ScoredExperiment> experiments_in(ScoreFile file, const std::optional
                                              const std::function<void(const std::string&)>& note) {
   const Names axes = by ? *by : axes_of(file);
   for (auto& [name, column] : file.sheet.columns) {
-    if (name != "path" && name != "live" && name != "landmarks" && std::ranges::count(person_columns, name) == 0) {
+    if (name != "path" && name != "live" && name != "landmarks" && !std::ranges::contains(person_columns, name)) {
       column.settle();
     }
   }
@@ -177,7 +177,7 @@ void check_disjoint(const ScoreSheet& validation, const ScoreSheet& test) {
   const auto rows_of = [](const ScoreSheet& sheet) {
     std::vector<Row> rows;
     Names columns = person_columns;
-    std::ranges::copy(photo_columns, std::back_inserter(columns));
+    columns.append_range(photo_columns);
     for (const std::size_t trial : Partition(sheet, columns).firsts) {
       Row& row = rows.emplace_back(make_trial(values_at(sheet, columns, trial), ""));
       row.id = digest_of(row["dataset"], row["tool"], row["path"]);

@@ -51,7 +51,7 @@ void read_table(CsvReader& csv, LabelReader labels, const Fields& wanted, ScoreF
   std::vector<std::pair<std::size_t, TextColumn*>> kept;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const bool is_wanted =
-        is_standard_column(names[i]) || names[i] == "detector" || std::ranges::count(wanted, names[i]) > 0;
+        is_standard_column(names[i]) || names[i] == "detector" || std::ranges::contains(wanted, names[i]);
     if (i != score && i != label && !names[i].empty() && (i < leading || is_wanted)) {
       kept.emplace_back(i, &file.sheet.columns[names[i]]);
     }
@@ -94,7 +94,7 @@ void read_list(std::string_view text, const fs::path& path, std::string_view sep
 // A comma separates unless it is what the numbers have in place of a point.
 std::string_view separators_of(std::string_view text, bool has_labels) {
   const bool is_split_otherwise = !has_labels || text.find_first_of(" \t;|") != std::string_view::npos;
-  return is_split_otherwise && text.find('.') == std::string_view::npos ? ";|" : ",;|";
+  return is_split_otherwise && !text.contains('.') ? ";|" : ",;|";
 }
 
 }  // namespace

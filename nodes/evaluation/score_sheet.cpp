@@ -91,7 +91,7 @@ void check_classes(const ScoreSheet& sheet) {
   }
   // A dataset of bona fide photos alone is there to serve the others.
   const auto lacking = std::ranges::find(classes, Classes{false, true});
-  if (lacking != classes.end() && std::ranges::count(classes, Classes{true, false}) == 0) {
+  if (lacking != classes.end() && !std::ranges::contains(classes, Classes{true, false})) {
     const std::string& dataset = datasets.values()[lacking - classes.begin()];
     throw InputError(
         "the rows to be tested have no bona fide photos{}; scan a corpus of morphs together with a bona fide folder",

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <numeric>
 #include <span>
 
 #include "engine/data/errors.hpp"
@@ -44,7 +43,7 @@ class Numbers {
 };
 
 cv::Point2d centre_of(std::span<const cv::Point2d> points) {
-  return std::accumulate(points.begin(), points.end(), cv::Point2d()) / static_cast<double>(points.size());
+  return std::ranges::fold_left(points, cv::Point2d(), std::plus()) / static_cast<double>(points.size());
 }
 
 }  // namespace

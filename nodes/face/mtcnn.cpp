@@ -3,6 +3,8 @@
 #include <opencv2/dnn.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "nodes/face/mtcnn_network.hpp"
+
 namespace morphflow {
 namespace {
 
@@ -113,11 +115,7 @@ class Mtcnn::Cascade {
   }
 
  private:
-  [[nodiscard]] cv::dnn::Net load(std::size_t stage) const {
-    const std::string& weights = files_.at(2 * stage - 2);
-    const std::string& layers = files_.at(2 * stage - 1);
-    return cv::dnn::readNetFromCaffe(layers.data(), layers.size(), weights.data(), weights.size());
-  }
+  [[nodiscard]] cv::dnn::Net load(std::size_t stage) const { return read_mtcnn_network(files_.at(stage - 1)); }
 
   Faces propose(Pyramid& photo, double smallest) {
     const cv::Size2d whole = photo.size();
@@ -131,8 +129,8 @@ class Mtcnn::Cascade {
       const cv::Size shown = whole * scale;
       first_[level].setInput(blob_of(photo.view({{}, cv::Size2d(shown) / scale}, shown)));
       std::vector<cv::Mat> maps;
-      first_[level].forward(maps, std::vector<std::string>{"prob1", "conv4-2"});
-      std::ranges::copy(without_overlaps(windows_in(maps[0], maps[1], scale), 0.5F), std::back_inserter(faces));
+      first_[level].forward(maps, std::vector<std::string>{"confidence", "box"});
+      faces.append_range(without_overlaps(windows_in(maps[0], maps[1], scale), 0.5F));
       scale *= pyramid_step;
     }
     return faces;
@@ -164,7 +162,8 @@ class Mtcnn::Cascade {
     network.setInput(blob_of(photo.view(box, {side, side})));
     std::vector<cv::Mat> outputs;
     using Names = std::vector<std::string>;
-    network.forward(outputs, side == third_window ? Names{"prob1", "conv6-2", "conv6-3"} : Names{"prob1", "conv5-2"});
+    network.forward(outputs,
+                    side == third_window ? Names{"confidence", "box", "landmarks"} : Names{"confidence", "box"});
     Face face{.box = box,
               .confidence = outputs[0].ptr<float>()[1],
               .moved = shifted(box, cv::Vec4f(outputs[1].ptr<float>()))};

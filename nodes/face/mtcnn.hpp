@@ -17,7 +17,7 @@ class Mtcnn final : public FaceDetector {
   // What the first network sees, in pixels.
   static constexpr int window = 12;
 
-  // `files` are the bytes of det1.caffemodel, det1.prototxt, det2.caffemodel and so on. With a `smallest_face` of 0 it
+  // `files` are the bytes of det1.caffemodel, det2.caffemodel and det3.caffemodel. With a `smallest_face` of 0 it
   // looks for a portrait's face first, and then for smaller ones.
   Mtcnn(std::vector<std::string> files, int smallest_face) : files_(std::move(files)), smallest_face_(smallest_face) {}
 

@@ -1,4 +1,4 @@
-#include <opencv2/objdetect.hpp>
+#include <opencv2/xobjdetect.hpp>
 
 #include "engine/graph/declaration.hpp"
 #include "nodes/features/cells.hpp"

@@ -1,4 +1,4 @@
-#include <opencv2/features2d.hpp>
+#include <opencv2/features.hpp>
 
 #include "nodes/features/grid_descriptor.hpp"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <complex>
 #include <cstdlib>
-#include <numeric>
 #include <set>
 #include <span>
 
@@ -37,7 +36,7 @@ Traits traits_of(const Candidate& candidate) {
                 .row = candidate.row};
   const Landmarks& points = candidate.landmarks;
   const cv::Point2d centre =
-      std::accumulate(points.begin(), points.end(), cv::Point2d()) / static_cast<double>(points.size());
+      std::ranges::fold_left(points, cv::Point2d(), std::plus()) / static_cast<double>(points.size());
   double spread = 0;
   for (const cv::Point2d& point : points) {
     spread += std::norm(traits.shape.emplace_back(point.x - centre.x, point.y - centre.y));

@@ -1,5 +1,6 @@
 #include "nodes/morph/tools.hpp"
 
+#include <opencv2/geometry.hpp>
 #include <opencv2/imgproc.hpp>
 
 namespace morphflow {

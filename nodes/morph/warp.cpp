@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include <opencv2/geometry.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "engine/data/errors.hpp"

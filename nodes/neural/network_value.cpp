@@ -25,7 +25,7 @@ neural::Arrays to_arrays(const std::map<std::string, Tensor>& tensors) {
 std::map<std::string, Tensor> to_tensors(const neural::Arrays& arrays) {
   std::map<std::string, Tensor> tensors;
   for (const auto& [name, array] : arrays) {
-    tensors[name] = Tensor::sharing({array.shape.begin(), array.shape.end()}, array.values);
+    tensors[name] = Tensor::sharing({std::from_range, array.shape}, array.values);
   }
   return tensors;
 }

@@ -59,12 +59,12 @@ OnnxModel::OnnxModel(std::string_view bytes, const Shape& planes, const std::str
   own.input = own.session.GetInputNames().front();
   const std::vector<std::string> outputs = own.session.GetOutputNames();
   own.output = output.empty() ? outputs.at(0) : output;
-  if (std::ranges::count(outputs, own.output) == 0) {
+  if (!std::ranges::contains(outputs, own.output)) {
     throw InputError("the model has no output '{}'; {}", output, suggest(output, outputs)).at("output");
   }
   const Sides declared = own.session.GetInputTypeInfo(0).GetTensorTypeAndShapeInfo().GetShape();
   own.sides = {1};
-  own.sides.insert(own.sides.end(), planes.begin(), planes.end());
+  own.sides.append_range(planes);
   if (!admits(declared, own.sides)) {
     std::rotate(own.sides.begin() + 1, own.sides.begin() + 2, own.sides.end());
     own.has_channels_last = true;

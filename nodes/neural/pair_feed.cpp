@@ -39,7 +39,7 @@ std::vector<neural::Pair> PairFeed::enlist(const Rows& pairs) {
     return moments_[pair.document].empty() || moments_[pair.live].empty();
   });
   for (const bool is_attack : {false, true}) {
-    if (std::ranges::count(numbered, is_attack, &neural::Pair::is_attack) == 0) {
+    if (!std::ranges::contains(numbered, is_attack, &neural::Pair::is_attack)) {
       throw RunError("all the {} pairs of one side have failed", is_attack ? "morph" : "bona fide");
     }
   }

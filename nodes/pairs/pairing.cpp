@@ -33,7 +33,7 @@ bool is_source_of(const Row& photo, const Row& morph) {
     return false;
   }
   if (!morph.parents.empty()) {
-    const auto is_parent = [&](const RowPtr& row) { return std::ranges::count(morph.parents, row) > 0; };
+    const auto is_parent = [&](const RowPtr& row) { return std::ranges::contains(morph.parents, row); };
     return std::ranges::any_of(photo.parents, is_parent);
   }
   const std::string name = std::filesystem::path(morph.name()).filename();

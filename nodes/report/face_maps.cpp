@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
@@ -83,7 +84,7 @@ void draw_tiers(const cv::Mat& face, const Ranking& ranking, const std::vector<E
 
 void draw_glyphs(cv::Size face, const std::vector<Entry>& features, std::span<const float> values, Picture& picture) {
   const std::size_t bins = orientations_of(features);
-  const Ranking strongest = Ranking::by_score("", {values.begin(), values.end()}, values.size());
+  const Ranking strongest = Ranking::by_score("", {std::from_range, values}, values.size());
   picture.pixels = cv::Mat3b(face * stroke_zoom, cv::Vec3b());
   for (const std::int32_t feature : std::views::reverse(strongest.order)) {
     // Squaring brings out the main direction of each cell.

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include <fmt/format.h>
@@ -69,7 +68,7 @@ Matrix matrix_of(const Panel& panel, const std::string& axis) {
         unseen.push_back(result->rates.d_eer);
       }
     }
-    rates.push_back(std::accumulate(unseen.begin(), unseen.end(), 0.0) / static_cast<double>(unseen.size()));
+    rates.push_back(std::ranges::fold_left(unseen, 0.0, std::plus()) / static_cast<double>(unseen.size()));
     std::vector<nlohmann::json> cells;
     std::ranges::transform(rates, std::back_inserter(cells), cell_of);
     matrix.rows.push_back({{"name", at[axis]}, {"cells", cells}});

@@ -27,10 +27,10 @@ TextTable table_by_group(const std::vector<Experiment>& experiments, Selector is
       const auto names = std::views::keys(figures);
       const auto values = std::views::values(figures);
       if (table.rows.empty()) {
-        table.header = sweep.header(groups.header({names.begin(), names.end()}));
+        table.header = sweep.header(groups.header({std::from_range, names}));
         table.figure_columns = names.size();
       }
-      table.rows.push_back(sweep.row(experiment, groups.row(result, {values.begin(), values.end()})));
+      table.rows.push_back(sweep.row(experiment, groups.row(result, {std::from_range, values})));
     }
   }
   return table;

@@ -52,7 +52,7 @@ std::vector<Section> sections_of(const Results& results) {
   sections.push_back(kld_section(results));
   sections.push_back(training_section(results));
   for (const Figure& figure : results.figures) {
-    if (std::ranges::count(sections, figure.heading, &Section::title) == 0) {
+    if (!std::ranges::contains(sections, figure.heading, &Section::title)) {
       std::string name = folded(figure.heading);
       std::ranges::replace(name, ' ', '-');
       sections.push_back({.name = name, .title = figure.heading, .caption = figure.caption});

@@ -6,7 +6,7 @@
 namespace morphflow {
 
 void add_new(Fields& names, const std::string& name) {
-  if (std::ranges::count(names, name) == 0) {
+  if (!std::ranges::contains(names, name)) {
     names.push_back(name);
   }
 }
@@ -20,9 +20,9 @@ SweepColumns::SweepColumns(const std::vector<Experiment>& experiments, Selector 
 Fields SweepColumns::header(const Fields& others) const {
   Fields header;
   for (const std::string& axis : axes_) {
-    header.push_back(std::ranges::count(others, axis) > 0 ? "sweep_" + axis : axis);
+    header.push_back(std::ranges::contains(others, axis) ? "sweep_" + axis : axis);
   }
-  header.insert(header.end(), others.begin(), others.end());
+  header.append_range(others);
   return header;
 }
 
@@ -43,7 +43,7 @@ GroupColumns::GroupColumns(const std::vector<Experiment>& experiments) {
 
 Fields GroupColumns::header(const Fields& others) const {
   Fields header = columns_;
-  header.insert(header.end(), others.begin(), others.end());
+  header.append_range(others);
   return header;
 }
 

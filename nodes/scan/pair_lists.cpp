@@ -62,7 +62,7 @@ class PairMaker {
     Photos photos = by_name_.contains(name) ? by_name_.at(name) : by_loose_name_[loose_name(name)];
     const std::string folder = folded(list.parent_path().filename().string());
     const auto is_of_other_tool = [&](const Attributes* photo) {
-      return (*photo)["tool"].empty() || folder.find(folded((*photo)["tool"])) == std::string::npos;
+      return (*photo)["tool"].empty() || !folder.contains(folded((*photo)["tool"]));
     };
     if (!std::ranges::all_of(photos, is_of_other_tool)) {
       std::erase_if(photos, is_of_other_tool);

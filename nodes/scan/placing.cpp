@@ -135,8 +135,7 @@ Scan place_photos(const std::vector<FoundPhoto>& photos, const std::vector<std::
   const std::vector<NameRule> rules =
       patterns.empty() ? known_layouts() : std::vector<NameRule>(patterns.begin(), patterns.end());
   std::vector<std::optional<Attributes>> matches(photos.size());
-  tbb::parallel_for(std::size_t{0}, photos.size(),
-                    [&](std::size_t i) { matches[i] = first_match(rules, photos[i].path); });
+  tbb::parallel_for(0UZ, photos.size(), [&](std::size_t i) { matches[i] = first_match(rules, photos[i].path); });
   std::set<fs::path> morph_folders;
   for (std::size_t i = 0; i < photos.size(); ++i) {
     if (const auto& match = matches[i]; match && (*match)["label"] == "morph") {

@@ -29,7 +29,7 @@ class Walker {
       const bool is_hidden = name.starts_with('.') || name == "__MACOSX";
       if (!is_hidden && entry.is_directory()) {
         enter(entry, top);
-      } else if (!is_hidden && std::ranges::count(photo_extensions, extension) > 0) {
+      } else if (!is_hidden && std::ranges::contains(photo_extensions, extension)) {
         findings.photos.push_back({.path = entry, .top = top});
       } else if (!is_hidden && extension == ".txt" && attempt_of(entry)) {
         findings.pair_lists.push_back(entry);

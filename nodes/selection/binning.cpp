@@ -102,7 +102,7 @@ std::vector<std::size_t> bin_ends(std::span<const float> sorted, std::size_t bin
 
 BinnedTable::BinnedTable(const Tensor& table, std::size_t bins)
     : rows_(table.shape()[0]), bins_(Tensor::of<std::uint8_t>({table.shape()[1], rows_})), ranges_(table.shape()[1]) {
-  tbb::parallel_for(std::size_t{0}, columns(), columns_per_task, [&](std::size_t first) {
+  tbb::parallel_for(0UZ, columns(), columns_per_task, [&](std::size_t first) {
     const std::size_t count = std::min(columns_per_task, columns() - first);
     Tensor lines = Tensor::of<float>({count, rows_});
     HWY_DYNAMIC_DISPATCH(transpose)(&table.values<float>()[first], columns(), rows_, count,

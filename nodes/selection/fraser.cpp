@@ -143,7 +143,7 @@ Fraser::Fraser(const Tensor& table, std::span<const std::uint8_t> labels)
   const BinnedTable binned(table, side);
   const std::vector<std::uint8_t> constant(labels.size());
   features_.resize(binned.columns());
-  tbb::parallel_for(std::size_t{0}, features_.size(), [&](std::size_t feature) {
+  tbb::parallel_for(0UZ, features_.size(), [&](std::size_t feature) {
     // Equal values lie together at their middle rank.
     std::array<std::size_t, side> counts{};
     std::ranges::for_each(binned.column(feature), [&](std::uint8_t bin) { ++counts.at(bin); });

@@ -151,8 +151,7 @@ Histograms::Histograms(BinnedTable table, std::span<const std::uint8_t> labels)
   fill_tiles();
 
   const Groups all_rows = group_by(std::vector<std::uint8_t>(labels.size()));
-  tbb::parallel_for(std::size_t{0}, alone_.size(),
-                    [&](std::size_t block) { alone_[block] = sums(block, all_rows, true); });
+  tbb::parallel_for(0UZ, alone_.size(), [&](std::size_t block) { alone_[block] = sums(block, all_rows, true); });
   const double of_class = n_log_n_[std::ranges::count(labels, 0)] + n_log_n_[std::ranges::count(labels, 1)];
   for (std::size_t feature = 0; feature < table_.columns(); ++feature) {
     const double plain = alone_[feature / block_size].plain[feature % block_size];
@@ -170,7 +169,7 @@ void Histograms::fill_tiles() {
   const std::size_t rows = table_.rows();
   const std::size_t tile_size = (rows + 1) * block_size;
   tiles_ = Tensor::of<std::uint8_t>({tile_counts_.size(), std::ranges::max(tile_counts_), tile_size});
-  tbb::parallel_for(std::size_t{0}, tile_counts_.size(), [&](std::size_t block) {
+  tbb::parallel_for(0UZ, tile_counts_.size(), [&](std::size_t block) {
     std::array<const std::uint8_t*, block_size> columns{};
     for (std::size_t lane = 0; lane < block_size; ++lane) {
       // The last block is filled up with its last feature.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace morphflow {
 namespace {
@@ -31,7 +30,7 @@ std::vector<double> divergences(const Normals& bona_fide, const Normals& morph, 
 std::vector<double> combine_divergences(const std::vector<std::vector<double>>& datasets) {
   std::vector<double> combined(datasets.front().size());
   for (const std::vector<double>& dataset : datasets) {
-    const double mean = std::accumulate(dataset.begin(), dataset.end(), 0.0) / static_cast<double>(dataset.size());
+    const double mean = std::ranges::fold_left(dataset, 0.0, std::plus()) / static_cast<double>(dataset.size());
     for (std::size_t column = 0; column < combined.size(); ++column) {
       combined[column] += (dataset[column] - mean) / static_cast<double>(datasets.size());
     }

@@ -59,7 +59,7 @@ class GreedySelection {
 
   void bring_up_to_date() {
     if (method_ != MiMethod::cmim) {
-      tbb::parallel_for(std::size_t{0}, blocks_.size(), [&](std::size_t index) { update(index, unavailable); });
+      tbb::parallel_for(0UZ, blocks_.size(), [&](std::size_t index) { update(index, unavailable); });
       return;
     }
     // A CMIM score can only fall, so a block need not meet more features once it is behind one that has met them all.
@@ -77,7 +77,7 @@ class GreedySelection {
                   [&](const auto& entry) { floor = std::max(floor, update(entry.second, floor)); });
     std::erase_if(order, [&](const auto& entry) { return blocks_[entry.second].best < floor; });
     std::atomic<double> rising = floor;
-    tbb::parallel_for(std::size_t{0}, order.size(), [&](std::size_t position) {
+    tbb::parallel_for(0UZ, order.size(), [&](std::size_t position) {
       double known = rising.load(std::memory_order_relaxed);
       const double best = update(order[position].second, known);
       while (best > known && !rising.compare_exchange_weak(known, best)) {

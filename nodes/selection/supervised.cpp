@@ -24,7 +24,7 @@ TrainingSet SupervisedFit::read_training_set(Reader& reader) const {
   Labels labels;
   std::ranges::transform(rows, std::back_inserter(labels), [](const RowPtr& row) { return is_morph(*row) ? 1 : 0; });
   std::vector<std::optional<std::string>> faults(rows.size());
-  tbb::parallel_for(std::size_t{0}, rows.size(),
+  tbb::parallel_for(0UZ, rows.size(),
                     [&](std::size_t i) { faults[i] = find_non_finite(features.slice<float>(i), in_.layout); });
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (const auto& fault = faults[i]) {

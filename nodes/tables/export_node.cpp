@@ -71,7 +71,7 @@ class Export final : public OutputNode {
     Fields attributes = attribute_names(*in_.rows);
     std::erase_if(attributes, [](const std::string& name) { return !is_standard_column(name); });
     Fields fields = attributes;
-    std::ranges::copy(in_.layout.names(), std::back_inserter(fields));
+    fields.append_range(in_.layout.names());
     TextFile file(path);
     file.add(csv_line(fields));
     for_each_block(reader, [&](const Table& table) {

@@ -3,7 +3,11 @@
 #include <algorithm>
 
 #include <boost/algorithm/string/replace.hpp>
+// GCC takes one base of HighFive::Attribute, which is built first, to be unset when the next one reads it.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
 #include <highfive/highfive.hpp>
+#pragma GCC diagnostic pop
 
 #include "engine/cache/pack.hpp"
 #include "engine/data/value.hpp"
@@ -124,7 +128,7 @@ void ColumnFile::append(const Table& table) {
   grown[0] += rows_.size();
   open_->data.resize(grown);
   open_->data.select(start, table.data.shape()).write_raw(table.data.bytes().data(), type_of(table.data.element()));
-  rows_.insert(rows_.end(), table.rows.begin(), table.rows.end());
+  rows_.append_range(table.rows);
 }
 
 void ColumnFile::finish() {

@@ -17,7 +17,7 @@ std::optional<double> NumberReader::read(std::string_view text) {
     with_point = (could_be_thousands ? doubtful_comma_ : decimal_comma_) = text;
     with_point[comma] = '.';
     text = with_point;
-  } else if (text.find('.') != std::string::npos) {
+  } else if (text.contains('.')) {
     decimal_point_ = true;
   }
   double number = 0;

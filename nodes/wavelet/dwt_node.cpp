@@ -18,7 +18,7 @@ class Dwt final : public MapNode {
         "bands: {type: dwt, in: gray, wavelet: haar, levels: 3}");
     const auto families = std::views::keys(wavelet_families());
     node.input("in", &Dwt::in_, {kinds::image}, "Faces.");
-    node.param("wavelet", &Dwt::wavelet_, "The family.").one_of({families.begin(), families.end()}).or_default("haar");
+    node.param("wavelet", &Dwt::wavelet_, "The family.").one_of({std::from_range, families}).or_default("haar");
     node.param("levels", &Dwt::levels_, "The depth of the tree.").between(1, max_levels).or_default(3);
     node.gives(kinds::planes);
     node.not_cached();

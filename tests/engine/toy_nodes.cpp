@@ -1,6 +1,6 @@
 #include "tests/engine/toy_nodes.hpp"
 
-#include <numeric>
+#include <algorithm>
 
 #include "engine/data/random.hpp"
 #include "engine/data/value.hpp"
@@ -18,7 +18,7 @@ double number_in(const Tensor& tensor) { return tensor.values<double>().front();
 
 double mean_of(const Table& table) {
   const auto values = table.data.values<double>();
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  return std::ranges::fold_left(values, 0.0, std::plus()) / static_cast<double>(values.size());
 }
 
 class ToyMap : public MapNode {

@@ -116,7 +116,7 @@ TEST_F(Commands, ARunReplacesItsOwnFilesAndNobodyElses) {
 TEST_F(Commands, CtrlCKeepsWhatWasFinished) {
   scratch.write("g.yaml", entropies);
   const int process = start({"run", "g.yaml", "people=100000", "--out", "out"});
-  for (int waits = 0; waits < 6000 && scratch.read("stderr").find("left") == std::string::npos; ++waits) {
+  for (int waits = 0; waits < 6000 && !scratch.read("stderr").contains("left"); ++waits) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   kill(process, SIGINT);

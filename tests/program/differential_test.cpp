@@ -66,7 +66,7 @@ TEST_F(Differential, ARunThatIsKilledResumesToTheSameScores) {
   fs::remove_all(scratch / "cache");
 
   Words command{"run", shipped("wavelet_siamese"), "--out", "killed"};
-  command.insert(command.end(), words.begin(), words.end());
+  command.append_range(words);
   const int process = start(command);
   for (int waits = 0; waits < 60'000 && !has_checkpoint(); ++waits) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));

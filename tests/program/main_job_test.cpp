@@ -30,7 +30,7 @@ class MainJob : public Program {
 
   [[nodiscard]] std::set<Record> scores() const {
     const Records records = table("out/scores.csv");
-    return {records.begin(), records.end()};
+    return {std::from_range, records};
   }
 
   Record& first(const std::string& label, const std::string& split) {

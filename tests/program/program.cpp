@@ -23,7 +23,7 @@ std::vector<char*> pointers_to(Words& words) {
 
 int Program::start(const Words& words) {
   Words command{program_path()};
-  command.insert(command.end(), words.begin(), words.end());
+  command.append_range(words);
   Words environment{"HOME=" + scratch.path().string(), "MORPHFLOW_CACHE=cache", "MORPHFLOW_ASSETS=" + assets.string()};
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -85,10 +85,10 @@ std::set<std::string> Program::values_of(const std::string& column, const std::s
 
 void Program::write_table(const std::string& name, const Records& records) const {
   const auto columns = std::views::keys(records.front());
-  std::string text = csv_line({columns.begin(), columns.end()});
+  std::string text = csv_line({std::from_range, columns});
   for (const Record& record : records) {
     const auto values = std::views::values(record);
-    text += csv_line({values.begin(), values.end()});
+    text += csv_line({std::from_range, values});
   }
   scratch.write(name, text);
 }

@@ -1,4 +1,5 @@
-# The Python and R tools that morphflow is checked and timed against. Building and running need none of them.
+# The Python and R tools that morphflow is checked and timed against, to which tools/bench adds PyTorch and ONNX.
+# Building and running need none of them.
 name: morphflow-peers
 channels:
   - conda-forge
@@ -6,7 +7,7 @@ channels:
 dependencies:
   - python=3.13
   - numpy=2
-  - py-opencv=4.13=headless*
+  - py-opencv=5
   - pywavelets=1
   - scikit-image
   - scikit-learn=1
@@ -15,10 +16,7 @@ dependencies:
   - r-praznik
   - r-ranger
   - time
-  - pytorch=2.10=cpu_mkl*
-  - torchvision
   - safetensors
-  - onnx
   - tqdm
   - requests
   - matplotlib-base

@@ -110,7 +110,7 @@ class Plain:
 
 def gpu(bench: Bench) -> None:
     if not torch.cuda.is_available():
-        print("No GPU for PyTorch; run `MORPHFLOW_CUDA=1 tools/bench gpu` on a machine that has one")
+        print("No GPU; on a machine that has one, run `MORPHFLOW_CUDA=1 tools/bench gpu`")
         return
     threads = len(os.sched_getaffinity(0))
     print(f"{torch.cuda.get_device_name()}, {threads} cores, PyTorch {torch.__version__}")

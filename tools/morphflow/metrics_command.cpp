@@ -24,7 +24,7 @@ class Scoring {
  public:
   explicit Scoring(const MetricsArguments& arguments)
       : arguments_(arguments), per_(column_names(arguments.per)), by_(column_names(arguments.by)), asked_(per_) {
-    std::ranges::copy(by_, std::back_inserter(asked_));
+    asked_.append_range(by_);
   }
 
   [[nodiscard]] std::vector<Experiment> assess_all() const {

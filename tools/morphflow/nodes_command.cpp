@@ -79,7 +79,7 @@ void nodes_command(const std::string& type) {
   }
   if (!type.empty()) {
     const auto types = std::views::keys(node_types());
-    throw InputError("there is no node type '{}'; {}", type, suggest(type, {types.begin(), types.end()}));
+    throw InputError("there is no node type '{}'; {}", type, suggest(type, {std::from_range, types}));
   }
   TextTable table{.header = {"type", "role", "summary"}};
   for (const auto& [name, spec] : node_types()) {

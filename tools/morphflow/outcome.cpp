@@ -122,7 +122,7 @@ void gather_findings(const Plan& plan, Runner& runner, Results& results) {
       results.experiments.push_back(experiment_of(*output, std::move(*assessment), runner));
       judges.push_back(output->declared);
     } else if (const auto* audit = std::any_cast<Audit>(&content)) {
-      std::ranges::copy(*audit, std::back_inserter(results.audit));
+      results.audit.append_range(*audit);
     } else if (auto* figure = std::any_cast<Figure>(&content)) {
       const std::string place = short_text(output->coordinates);
       figure->title += figure->title.empty() || place.empty() ? place : ", " + place;

@@ -18,7 +18,7 @@ TextTable manifest_of(const std::vector<Attributes>& lines) {
   std::set<std::string> filled;
   for (const Attributes& line : lines) {
     for (const auto& [column, value] : line) {
-      if (!value.empty() && filled.insert(column).second && std::ranges::count(table.header, column) == 0) {
+      if (!value.empty() && filled.insert(column).second && !std::ranges::contains(table.header, column)) {
         table.header.push_back(column);
       }
     }

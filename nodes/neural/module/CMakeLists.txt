@@ -2,7 +2,7 @@
 #
 #   cmake -S nodes/neural/module -B build-module -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH=LIBTORCH
 #   cmake --build build-module && ctest --test-dir build-module
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(morphflow_torch LANGUAGES CXX)
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
 
@@ -15,7 +15,7 @@ find_package(Threads REQUIRED)
 
 add_library(morphflow_torch SHARED
   backend.cpp fused.cpp network.cpp pairs.cpp recycler.cpp replay.cpp tensors.cpp training.cpp)
-target_compile_features(morphflow_torch PUBLIC cxx_std_20)
+target_compile_features(morphflow_torch PUBLIC cxx_std_23)
 target_include_directories(morphflow_torch PUBLIC ${root})
 target_include_directories(morphflow_torch SYSTEM PUBLIC ${torch_headers} ${torch_headers}/torch/csrc/api/include)
 # No symbol of libtorch is used, but loading it is what brings in the CUDA kernels.
@@ -26,8 +26,9 @@ target_link_libraries(morphflow_torch
 # CUDA graphs need the CUDA runtime's headers, and no compiler.
 cmake_path(GET torch_library PARENT_PATH torch_libraries)
 if(EXISTS ${torch_libraries}/libtorch_cuda.so)
+  # The first place is where pip puts them.
   find_path(cuda_headers cuda_runtime_api.h REQUIRED
-    PATH_SUFFIXES targets/x86_64-linux/include targets/sbsa-linux/include PATHS $ENV{CUDA_HOME}/include /usr/local/cuda/include)
+    HINTS ${torch_libraries}/../../nvidia/cu13/include PATHS $ENV{CUDA_HOME}/include /usr/local/cuda/include)
   target_compile_definitions(morphflow_torch PRIVATE MORPHFLOW_CUDA)
   target_include_directories(morphflow_torch SYSTEM PRIVATE ${cuda_headers})
   target_link_libraries(morphflow_torch PRIVATE ${torch_libraries}/libtorch_cuda.so ${torch_libraries}/libc10_cuda.so)

@@ -20,8 +20,8 @@ auto in_plain_words(const Work& work) {
     throw std::runtime_error(out_of_memory);
   } catch (const c10::Error& error) {
     const std::string message = error.what_without_backtrace();
-    const bool ran_out = dynamic_cast<const c10::OutOfMemoryError*>(&error) != nullptr ||
-                         message.find("allocate memory") != std::string::npos;
+    const bool ran_out =
+        dynamic_cast<const c10::OutOfMemoryError*>(&error) != nullptr || message.contains("allocate memory");
     throw std::runtime_error(ran_out ? out_of_memory : "LibTorch failed: " + message);
   }
 }

@@ -28,7 +28,7 @@ std::vector<Pair> draw_pairs(std::span<const Pair> pairs, bool are_attacks, std:
   while (drawn.size() < count) {
     const at::Tensor order = at::randperm(std::ssize(by_document), generator);
     for (const std::int64_t document : std::span(order.const_data_ptr<std::int64_t>(), by_document.size())) {
-      drawn.insert(drawn.end(), by_document[document].begin(), by_document[document].end());
+      drawn.append_range(by_document[document]);
     }
   }
   drawn.resize(count);
@@ -60,8 +60,8 @@ std::vector<Batch> deal_batches(std::span<const Pair> pairs, std::size_t size, c
   std::vector<Batch> batches;
   for (std::size_t step = 0; step < steps; ++step) {
     std::vector<Pair> both;
-    std::ranges::copy(std::span(genuine).subspan(step * half, half), std::back_inserter(both));
-    std::ranges::copy(std::span(attacks).subspan(step * half, half), std::back_inserter(both));
+    both.append_range(std::span(genuine).subspan(step * half, half));
+    both.append_range(std::span(attacks).subspan(step * half, half));
     batches.emplace_back(both);
   }
   return batches;

@@ -40,7 +40,7 @@ bool are_disjoint(const Rows& rows, const Rows& others) {
   return std::ranges::none_of(others, [&](const RowPtr& row) { return footprint.shared_with(*row).has_value(); });
 }
 
-std::set<RowPtr> as_set(const Rows& rows) { return {rows.begin(), rows.end()}; }
+std::set<RowPtr> as_set(const Rows& rows) { return {std::from_range, rows}; }
 
 TEST(Split, IsBalancedEvenWhereALosslessOneWouldNotBe) {
   const Split split = split_by_person(corpus(100), 0.6, 1);

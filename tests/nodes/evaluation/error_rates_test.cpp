@@ -1,4 +1,5 @@
 #include <fstream>
+#include <ranges>
 
 #include <gmock/gmock.h>
 
@@ -26,8 +27,8 @@ std::vector<Trial> trials_from(const std::vector<double>& bona_fide, const std::
 std::vector<double> figures(const std::vector<Trial>& trials) {
   const ErrorRates rates = error_rates(trials);
   std::vector<double> all{rates.d_eer};
-  all.insert(all.end(), rates.bpcer_at_apcer.rbegin(), rates.bpcer_at_apcer.rend());
-  all.insert(all.end(), rates.apcer_at_bpcer.rbegin(), rates.apcer_at_bpcer.rend());
+  all.append_range(std::views::reverse(rates.bpcer_at_apcer));
+  all.append_range(std::views::reverse(rates.apcer_at_bpcer));
   std::ranges::for_each(all, [](double& rate) { rate *= 100; });
   return all;
 }

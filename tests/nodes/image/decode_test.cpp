@@ -1,6 +1,7 @@
 #include "nodes/image/decode.hpp"
 
 #include <gmock/gmock.h>
+#include <opencv2/geometry.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "engine/data/random.hpp"

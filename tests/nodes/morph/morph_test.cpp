@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <opencv2/geometry.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "nodes/face/drawing.hpp"

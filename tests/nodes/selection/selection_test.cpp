@@ -36,7 +36,7 @@ struct Problem {
     return rank_by_information(estimator, method, count);
   }
 
-  [[nodiscard]] std::vector<std::uint8_t> classes() const { return {labels.begin(), labels.end()}; }
+  [[nodiscard]] std::vector<std::uint8_t> classes() const { return {std::from_range, labels}; }
 };
 
 Problem reference_problem() {
@@ -117,8 +117,8 @@ TEST(MutualInformation, EveryMethodFollowsItsFormula) {
       std::vector<double> scores;
       scores.reserve(problem.columns.size());
       for (const Column& column : problem.columns) {
-        scores.push_back(std::ranges::count(chosen, &column) > 0 ? -1e9
-                                                                 : criterion(method, &column, &problem.labels, chosen));
+        scores.push_back(std::ranges::contains(chosen, &column) ? -1e9
+                                                                : criterion(method, &column, &problem.labels, chosen));
       }
       ASSERT_EQ(ranking.order[pick], std::ranges::max_element(scores) - scores.begin());
       ASSERT_NEAR(ranking.scores[pick], std::ranges::max(scores), 1e-5);
