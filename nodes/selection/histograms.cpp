@@ -86,15 +86,17 @@ HWY_INLINE void count(const std::uint8_t* tile, std::span<const Histograms::Run>
 
 void add_cells(std::span<const std::uint8_t> tile, const Histograms::Groups& groups, bool with_class,
                const std::int32_t* n_log_n, Histograms::Sums& sums) {
-  // The rows are read out of order, which the processor cannot foresee.
-  for (std::size_t line = 0; line < tile.size(); line += 64) {
-    hwy::Prefetch(&tile[line]);
-  }
   const Tag d;
   const auto runs_of = [&](std::size_t first, std::size_t end) {
     return std::span(groups.runs).subspan(groups.starts[first], groups.starts[end] - groups.starts[first]);
   };
   for (std::size_t group = 0; group + 2 < groups.starts.size(); group += 2) {
+    // The rows are read out of order, which the processor cannot foresee, so each group fetches a share of the next
+    // tile.
+    const std::size_t share = 2 * tile.size() / (groups.starts.size() - 1);
+    for (std::size_t line = 0; line < share; line += 64) {
+      hwy::Prefetch(tile.data() + tile.size() + group / 2 * share + line);
+    }
     Cells<std::int32_t> first;
     Cells<std::int32_t> second;
     count(tile.data(), runs_of(group, group + (with_class ? 1 : 2)), first);
@@ -168,7 +170,8 @@ void Histograms::fill_tiles() {
   }
   const std::size_t rows = table_.rows();
   const std::size_t tile_size = (rows + 1) * block_size;
-  tiles_ = Tensor::of<std::uint8_t>({tile_counts_.size(), std::ranges::max(tile_counts_), tile_size});
+  // With a spare block for the last one to prefetch.
+  tiles_ = Tensor::of<std::uint8_t>({tile_counts_.size() + 1, std::ranges::max(tile_counts_), tile_size});
   tbb::parallel_for(0UZ, tile_counts_.size(), [&](std::size_t block) {
     std::array<const std::uint8_t*, block_size> columns{};
     for (std::size_t lane = 0; lane < block_size; ++lane) {

@@ -25,6 +25,6 @@ dependencies:
   - setuptools=80
   - pip
   - pip:
-      - facenet-pytorch==2.5.3
+      - facenet-pytorch==2.6.0
       - pyeer==0.5.6
       - bob.measure==6.1.1
