@@ -22,14 +22,20 @@ void assign_bins(std::span<const float> values, std::span<const BinnedTable::Ran
   const hn::ScalableTag<float> d;
   const hn::RebindToUnsigned<decltype(d)> whole;
   const hn::Rebind<std::uint8_t, decltype(d)> narrow;
-  for (std::size_t first = 0; first < values.size(); first += hn::Lanes(d)) {
-    const auto some = hn::LoadN(d, &values[first], values.size() - first);
+  const auto bins_of = [&](hn::Vec<decltype(d)> some) HWY_ATTR {
     auto bin = hn::Zero(whole);
-    for (const BinnedTable::Range& range : ranges) {
-      bin = hn::MaskedAddOr(bin, hn::RebindMask(whole, hn::Gt(some, hn::Set(d, range.high))), bin, hn::Set(whole, 1));
+    for (const BinnedTable::Range& range : ranges.first(ranges.size() - 1)) {
+      // A true comparison is -1.
+      bin = hn::Sub(bin, hn::BitCast(whole, hn::VecFromMask(d, hn::Gt(some, hn::Set(d, range.high)))));
     }
-    hn::StoreN(hn::TruncateTo(narrow, bin), narrow, bins + first, values.size() - first);
+    return hn::TruncateTo(narrow, bin);
+  };
+  std::size_t first = 0;
+  for (; first + hn::Lanes(d) < values.size(); first += hn::Lanes(d)) {
+    hn::StoreU(bins_of(hn::LoadU(d, &values[first])), narrow, bins + first);
   }
+  const std::size_t rest = values.size() - first;
+  hn::StoreN(bins_of(hn::LoadN(d, &values[first], rest)), narrow, bins + first, rest);
 }
 
 // Copies some neighbouring columns of a table into lines of their own.

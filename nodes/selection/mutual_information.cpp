@@ -58,12 +58,15 @@ class GreedySelection {
   };
 
   void bring_up_to_date() {
-    if (method_ != MiMethod::cmim) {
+    if (method_ == MiMethod::cmim2) {
       tbb::parallel_for(0UZ, blocks_.size(), [&](std::size_t index) { update(index, unavailable); });
       return;
     }
-    // A CMIM score can only fall, so a block need not meet more features once it is behind one that has met them all.
-    // The likeliest blocks go first, to raise that floor early.
+    if (method_ != MiMethod::cmim && !chosen_.empty()) {
+      tbb::parallel_for(0UZ, blocks_.size(), [&](std::size_t index) { rescore(index); });
+    }
+    // These scores can only fall as terms come in, so a block need not meet more features once it is behind one that
+    // has met them all. The likeliest blocks go first, to raise that floor early.
     std::vector<std::pair<double, std::size_t>> order;
     order.reserve(blocks_.size());
     for (std::size_t index = 0; index < blocks_.size(); ++index) {
@@ -92,30 +95,41 @@ class GreedySelection {
     while (block.met < chosen_.size() && block.best >= floor && block.best != unavailable) {
       const Estimator::Block terms =
           is_conditional ? estimator_.conditional(index, block.met) : estimator_.shared(index, block.met);
-      ++block.met;
+      const double chosen_entropy = features_[chosen_[block.met++]].entropy;
       for (std::size_t lane = 0; lane < block_size; ++lane) {
-        if (block.scores[lane] != unavailable) {
-          block.scores[lane] = rescore(block, lane, features_[index * block_size + lane], terms[lane]);
+        if (block.scores[lane] == unavailable) {
+          continue;
+        }
+        if (method_ == MiMethod::cmim) {
+          block.scores[lane] = std::min(block.scores[lane], terms[lane]);
+        } else if (method_ == MiMethod::nmifs) {
+          block.totals[lane] += terms[lane] / std::min(features_[index * block_size + lane].entropy, chosen_entropy);
+        } else {
+          block.totals[lane] += terms[lane];
         }
       }
-      block.best = std::ranges::max(block.scores);
+      rescore(index);
     }
     return block.best;
   }
 
-  double rescore(Block& block, std::size_t lane, const Estimator::Feature& feature, double term) const {
-    if (method_ == MiMethod::cmim) {
-      return std::min(block.scores[lane], term);
+  // The terms of chosen features that the block has yet to meet count as 0.
+  void rescore(std::size_t index) {
+    Block& block = blocks_[index];
+    for (std::size_t lane = 0; lane < block_size && method_ != MiMethod::cmim; ++lane) {
+      if (block.scores[lane] != unavailable) {
+        const double mean = block.totals[lane] / static_cast<double>(chosen_.size());
+        block.scores[lane] = score_of(features_[index * block_size + lane].relevance, mean);
+      }
     }
-    if (method_ == MiMethod::nmifs) {
-      term /= std::min(feature.entropy, features_[chosen_[block.met - 1]].entropy);
-    }
-    block.totals[lane] += term;
-    const double mean = block.totals[lane] / static_cast<double>(block.met);
+    block.best = std::ranges::max(block.scores);
+  }
+
+  [[nodiscard]] double score_of(double relevance, double mean) const {
     if (method_ == MiMethod::mrmr_miq) {
-      return feature.relevance / std::max(mean, least_redundancy);
+      return relevance / std::max(mean, least_redundancy);
     }
-    return method_ == MiMethod::cmim2 ? mean : feature.relevance - mean;
+    return method_ == MiMethod::cmim2 ? mean : relevance - mean;
   }
 
   Estimator& estimator_;

@@ -14,6 +14,7 @@ from harness import Array
 # The document, the live photo, and 1 for an attack.
 Pair = tuple[str, str, int]
 BATCH = 64
+HAS_BFLOAT16 = "avx512_bf16" in Path("/proc/cpuinfo").read_text()
 
 
 def widened_network(channels: int) -> torch.nn.Module:
@@ -37,7 +38,7 @@ def batches_of(pairs: Sequence[Pair]) -> Iterator[list[Pair]]:
 
 @dataclass
 class Siamese:
-    """If it is tuned, it uses bfloat16, channels last and fused Adam, and embeds each photo once."""
+    """If it is tuned, it uses channels last, fused Adam and, with hardware for it, bfloat16, and embeds each photo once."""
 
     faces: dict[str, Array]
     bands: list[int]
@@ -57,8 +58,8 @@ class Siamese:
             photos.append(np.stack([bands[band] for band in self.bands]))
         batch = torch.from_numpy(np.stack(photos))
         if self.is_tuned:
-            batch = batch.to(torch.bfloat16, memory_format=torch.channels_last)
-        with torch.autocast("cpu", enabled=self.is_tuned):
+            batch = batch.to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32, memory_format=torch.channels_last)
+        with torch.autocast("cpu", enabled=self.is_tuned and HAS_BFLOAT16):
             return self.network(batch).float()
 
     def distances(self, pairs: Sequence[Pair], photos_at_once: int) -> torch.Tensor:

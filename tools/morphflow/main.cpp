@@ -14,6 +14,9 @@
 #include "tools/morphflow/commands.hpp"
 #include "tools/morphflow/terminal.hpp"
 
+// Ends the threads that OpenBLAS starts when it is loaded, each of which would spin for a tenth of a second.
+extern "C" int blas_thread_shutdown_();  // NOLINT(readability-identifier-naming)
+
 namespace morphflow {
 namespace {
 
@@ -24,6 +27,7 @@ void prepare_process() {
   // The engine owns the threads, and failures are reported by row.
   cv::setNumThreads(0);
   openblas_set_num_threads(1);
+  blas_thread_shutdown_();
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   // Each photo's buffers are then reused for the next, and not handed back to the system and faulted in again.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
