@@ -142,7 +142,7 @@ Value fit_perceptron(const Tensor& features, std::span<const std::uint8_t> label
                   .hidden = {features.shape()[1] + 1, options.hidden + 1, random},
                   .output = {options.hidden + 1, 1, random}};
   std::vector<std::size_t> order(labels.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   double lowest = INFINITY;
   for (int epoch = 0, stalled = 0; epoch < options.epochs && stalled <= patience; ++epoch) {
     random.shuffle(order);

@@ -10,7 +10,7 @@ namespace morphflow {
 
 Scaler Scaler::standardise(Tensor& table) {
   std::vector<std::size_t> rows(table.shape()[0]);
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   const Normals normals = fit_normals(table, rows);
   Scaler scaler;
   for (std::size_t column = 0; column < normals.means.size(); ++column) {

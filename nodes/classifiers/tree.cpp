@@ -23,7 +23,7 @@ class TreeGrower {
  public:
   TreeGrower(const BinnedTable& table, const ForestOptions& options, const Digest& seed)
       : table_(table), options_(options), random_(seed), features_(table.columns()) {
-    std::iota(features_.begin(), features_.end(), 0);
+    std::ranges::iota(features_, 0);
   }
 
   std::vector<Forest::Node> grow(std::span<const std::uint8_t> labels) {

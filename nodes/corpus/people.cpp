@@ -57,7 +57,7 @@ class Dealer {
       std::ranges::for_each(persons, [&](std::size_t person) { stratum_[person] = undealt_.size(); });
       undealt_.push_back(std::ranges::count_if(persons, [&](std::size_t person) { return !parts_[person]; }));
     }
-    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::iota(order_, 0);
     std::ranges::sort(order_, {}, [&](std::size_t person) { return lots[person]; });
     turn_.resize(order_.size());
     for (std::size_t turn = 0; turn < order_.size(); ++turn) {

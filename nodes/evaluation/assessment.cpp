@@ -84,7 +84,7 @@ class Assessor {
 
   [[nodiscard]] std::vector<Group> test_sets() const {
     Members everyone(sheet_.trials.size());
-    std::iota(everyone.begin(), everyone.end(), 0);
+    std::ranges::iota(everyone, 0);
     if (datasets_.is_blank()) {
       return {{pooled, std::move(everyone)}};
     }

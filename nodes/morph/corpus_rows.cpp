@@ -58,7 +58,7 @@ class CorpusPlanner {
   // One document of each person, by fold and dataset.
   [[nodiscard]] std::map<std::pair<std::size_t, std::string>, std::vector<Candidate>> candidates_by_fold() const {
     std::vector<std::size_t> order(photos_.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::sort(order, {}, [&](std::size_t photo) { return photos_[photo]->id; });
     std::map<std::pair<std::size_t, std::string>, std::vector<Candidate>> groups;
     std::set<std::size_t> taken;

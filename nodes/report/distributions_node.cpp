@@ -18,7 +18,7 @@ Series normal_curve(std::string name, const Axis& axis, const std::vector<double
   std::ranges::transform(values, column.values<float>().begin(),
                          [](double value) { return static_cast<float>(value); });
   std::vector<std::size_t> all(values.size());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   const auto [means, variances] = fit_normals(column, all);
   Series curve{.name = std::move(name)};
   for (int piece = 0; piece <= pieces; ++piece) {

@@ -61,7 +61,7 @@ class KldRank final : public SupervisedFit {
     });
     if (groups.empty()) {
       Group& all = groups.emplace_back("all", std::vector<std::size_t>(training.rows.size()));
-      std::iota(all.members.begin(), all.members.end(), 0);
+      std::ranges::iota(all.members, 0);
     }
     return groups;
   }

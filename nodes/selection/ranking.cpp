@@ -9,7 +9,7 @@ namespace morphflow {
 
 Ranking Ranking::by_score(std::string method, const std::vector<double>& scores, std::size_t count) {
   Ranking ranking{.method = std::move(method), .order = std::vector<std::int32_t>(scores.size())};
-  std::iota(ranking.order.begin(), ranking.order.end(), 0);
+  std::ranges::iota(ranking.order, 0);
   std::ranges::stable_sort(ranking.order, std::greater(), [&](std::int32_t feature) { return scores[feature]; });
   ranking.order.resize(std::min(count, scores.size()));
   for (const std::int32_t feature : ranking.order) {

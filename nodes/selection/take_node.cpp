@@ -84,7 +84,7 @@ class Take final : public MapNode {
   [[nodiscard]] std::vector<std::int32_t> order() const {
     std::vector<std::int32_t> order(kept());
     if (!ranking_.connected) {
-      std::iota(order.begin(), order.end(), 0);
+      std::ranges::iota(order, 0);
       return order;
     }
     const auto ranked = ranking_.value->arrays.at("order").values<std::int32_t>().first(kept() / colours());

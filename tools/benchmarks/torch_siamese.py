@@ -38,7 +38,7 @@ def batches_of(pairs: Sequence[Pair]) -> Iterator[list[Pair]]:
 
 @dataclass
 class Siamese:
-    """If it is tuned, it uses channels last, fused Adam and, with hardware for it, bfloat16, and embeds each photo once."""
+    """Tuned means channels last, fused Adam, each photo embedded once, and bfloat16 if the processor has it."""
 
     faces: dict[str, Array]
     bands: list[int]
