@@ -63,7 +63,10 @@ std::string describe_work(const Progress& progress) {
   if (progress.rows.total + progress.fits.total + progress.fitted_rows.total == 0) {
     return "everything came from the cache";
   }
-  return fmt::format("{} photos mapped, {} fits made", progress.rows.total.load(), progress.fits.total.load());
+  const auto counted = [](std::size_t count, const char* noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  return fmt::format("{} mapped, {} made", counted(progress.rows.total, "photo"), counted(progress.fits.total, "fit"));
 }
 
 std::string closing_table(const Results& results) {
