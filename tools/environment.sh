@@ -48,7 +48,7 @@ use_build_tools() {
   if [[ ${MORPHFLOW_CUDA:-0} == 1 ]]; then
     mkdir -p "$home"
     grep -v libtorch "$root/environment.yml" >"$home/cuda.yml"
-    install_environment "$home/cuda.yml" "10 GB" "$torch_wheel"
+    install_environment "$home/cuda.yml" "10 GB" "$torch_wheel" 'cuda-toolkit[crt]'
   else
     install_environment "$root/environment.yml" "5 GB"
   fi
