@@ -23,8 +23,11 @@ target_link_libraries(morphflow_torch
   PUBLIC ${torch_cpu_library} ${c10_library}
   PRIVATE -Wl,--push-state,--no-as-needed ${torch_library} -Wl,--pop-state Threads::Threads)
 
-# CUDA graphs need the CUDA runtime's headers, and no compiler.
+# A linker with a sysroot of its own, as conda-forge's has, does not follow run-time paths.
 cmake_path(GET torch_library PARENT_PATH torch_libraries)
+target_link_options(morphflow_torch INTERFACE LINKER:-rpath-link,${torch_libraries})
+
+# CUDA graphs need the CUDA runtime's headers, and no compiler.
 if(EXISTS ${torch_libraries}/libtorch_cuda.so)
   # The first place is where pip puts them.
   find_path(cuda_headers cuda_runtime_api.h REQUIRED
