@@ -177,8 +177,8 @@ target_link_libraries(morphflow_nodes
   PRIVATE morphflow_cache hdf5-shared hwy::hwy_contrib JPEG::JPEG openjp2 OpenSSL::Crypto pantor::inja PkgConfig::exif
     PkgConfig::icu PkgConfig::openblas protobuf::libprotobuf ${CMAKE_DL_LIBS} ${dlib_library} ${lbfgs_library}
     ${svm_library})
-# For LibTorch's version, which is part of cache keys.
-target_include_directories(morphflow_nodes SYSTEM PRIVATE ${torch_headers})
+# LibTorch's version is part of cache keys. Its headers are searched last, since they may hold a fmt of their own.
+set_source_files_properties(neural/network_value.cpp PROPERTIES COMPILE_OPTIONS -idirafter${torch_headers})
 
 # Kernels are built for SSE2, SSE4, AVX2 and AVX-512, and chosen at run time. The targets left out would add nothing.
 target_compile_definitions(morphflow_nodes
