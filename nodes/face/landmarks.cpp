@@ -42,10 +42,6 @@ class Numbers {
   std::string_view rest_;
 };
 
-cv::Point2d centre_of(std::span<const cv::Point2d> points) {
-  return std::ranges::fold_left(points, cv::Point2d(), std::plus()) / static_cast<double>(points.size());
-}
-
 }  // namespace
 
 bool has_landmarks(const Row& row) {
@@ -87,6 +83,10 @@ std::string pts_text(const Landmarks& landmarks) {
     text += fmt::format("{:.3f} {:.3f}\n", point.x, point.y);
   }
   return text + "}\n";
+}
+
+cv::Point2d centre_of(std::span<const cv::Point2d> points) {
+  return std::ranges::fold_left(points, cv::Point2d(), std::plus()) / static_cast<double>(points.size());
 }
 
 Eyes eyes_of(const Landmarks& landmarks) {

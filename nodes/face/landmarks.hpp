@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,8 @@ Landmarks landmarks_of(const Row& row);
 // The text of a .tem or .pts file. Throws BadRow.
 Landmarks parse_landmarks(std::string_view text);
 std::string pts_text(const Landmarks& landmarks);
+
+cv::Point2d centre_of(std::span<const cv::Point2d> points);
 
 // Both throw BadRow if the scheme does not have them.
 Eyes eyes_of(const Landmarks& landmarks);

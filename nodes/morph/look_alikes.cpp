@@ -35,8 +35,7 @@ Traits traits_of(const Candidate& candidate) {
                 .shape = {},
                 .row = candidate.row};
   const Landmarks& points = candidate.landmarks;
-  const cv::Point2d centre =
-      std::ranges::fold_left(points, cv::Point2d(), std::plus()) / static_cast<double>(points.size());
+  const cv::Point2d centre = centre_of(points);
   double spread = 0;
   for (const cv::Point2d& point : points) {
     spread += std::norm(traits.shape.emplace_back(point.x - centre.x, point.y - centre.y));

@@ -90,10 +90,9 @@ void add_cells(std::span<const std::uint8_t> tile, const Histograms::Groups& gro
   const auto runs_of = [&](std::size_t first, std::size_t end) {
     return std::span(groups.runs).subspan(groups.starts[first], groups.starts[end] - groups.starts[first]);
   };
+  // The rows are read out of order, which the processor cannot foresee, so each bin fetches a share of the next tile.
+  const std::size_t share = 2 * tile.size() / (groups.starts.size() - 1);
   for (std::size_t group = 0; group + 2 < groups.starts.size(); group += 2) {
-    // The rows are read out of order, which the processor cannot foresee, so each group fetches a share of the next
-    // tile.
-    const std::size_t share = 2 * tile.size() / (groups.starts.size() - 1);
     for (std::size_t line = 0; line < share; line += 64) {
       hwy::Prefetch(tile.data() + tile.size() + group / 2 * share + line);
     }

@@ -22,7 +22,7 @@ std::string escaped(const std::string& text, Escape escape) {
 
 std::string for_markdown(char letter) {
   constexpr std::string_view special = R"(\`*_[]<>|&~$)";
-  return !special.contains(letter) ? std::string{letter} : std::string{'\\', letter};
+  return special.contains(letter) ? std::string{'\\', letter} : std::string{letter};
 }
 
 std::string for_latex(char letter) {
@@ -38,7 +38,7 @@ std::string for_latex(char letter) {
   if (const auto word = words.find(letter); word != words.end()) {
     return word->second;
   }
-  return !std::string_view("#$%&_{}").contains(letter) ? std::string{letter} : std::string{'\\', letter};
+  return std::string_view("#$%&_{}").contains(letter) ? std::string{'\\', letter} : std::string{letter};
 }
 
 std::string joined(const Fields& fields, std::string_view separator, Escape escape) {
