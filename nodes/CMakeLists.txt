@@ -10,6 +10,10 @@ endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded})
 configure_file(embedded.cpp.in embedded.cpp @ONLY)
 
+add_library(morphflow_vision SHARED vision/module.cpp vision/mtcnn.cpp vision/mtcnn_network.cpp vision/yunet.cpp)
+target_link_libraries(morphflow_vision
+  PRIVATE fmt::fmt opencv_dnn opencv_features opencv_imgproc opencv_objdetect protobuf::libprotobuf TBB::tbb)
+
 # An object library, since nothing refers to a node's file: it registers itself.
 add_library(morphflow_nodes OBJECT
   ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
@@ -41,6 +45,7 @@ add_library(morphflow_nodes OBJECT
   corpus/manifest.cpp
   corpus/manifest_node.cpp
   corpus/people.cpp
+  corpus/sample.cpp
   corpus/split.cpp
   corpus/subject_split_node.cpp
   corpus/trial.cpp
@@ -63,15 +68,19 @@ add_library(morphflow_nodes OBJECT
   evaluation/score_file.cpp
   evaluation/score_sheet.cpp
   evaluation/threshold_node.cpp
+  external/command_node.cpp
+  external/onnx_embed_node.cpp
+  external/onnx_model.cpp
+  external/onnx_node.cpp
+  external/onnx_score_node.cpp
+  external/process.cpp
+  external/training_list.cpp
   face/align_node.cpp
   face/drawing.cpp
   face/drawn_faces_node.cpp
   face/eye_finder.cpp
   face/find_eyes_node.cpp
   face/landmarks.cpp
-  face/mtcnn.cpp
-  face/mtcnn_network.cpp
-  face/yunet.cpp
   features/bsif.cpp
   features/bsif_filters_node.cpp
   features/bsif_node.cpp
@@ -83,6 +92,7 @@ add_library(morphflow_nodes OBJECT
   features/intensity_node.cpp
   features/inverse_hog.cpp
   features/lbp.cpp
+  features/sharpness_node.cpp
   features/sift_node.cpp
   features/surf_node.cpp
   features/ulbp_node.cpp
@@ -104,8 +114,6 @@ add_library(morphflow_nodes OBJECT
   neural/embed_node.cpp
   neural/facenet_node.cpp
   neural/network_value.cpp
-  neural/onnx_embed_node.cpp
-  neural/onnx_model.cpp
   neural/pair_feed.cpp
   neural/safetensors.cpp
   neural/siamese_node.cpp
@@ -119,6 +127,7 @@ add_library(morphflow_nodes OBJECT
   report/chart.cpp
   report/choices.cpp
   report/comparisons.cpp
+  report/contact_sheet.cpp
   report/count_section.cpp
   report/det_section.cpp
   report/distributions_node.cpp

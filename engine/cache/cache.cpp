@@ -54,6 +54,11 @@ std::optional<Digest> Cache::find(const Key& key) {
   return found == shelf.end() ? std::nullopt : std::optional(found->second.entry.checksum);
 }
 
+bool Cache::has_any(const Digest& recipe) {
+  const std::scoped_lock lock(mutex_);
+  return !shelf_of(recipe).empty();
+}
+
 std::optional<std::string> Cache::get(const Key& key) {
   const Digest slot = slot_of(key.rows, key.values);
   std::unique_lock lock(mutex_);

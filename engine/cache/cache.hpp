@@ -43,6 +43,7 @@ class Cache {
 
   // The digest of the entry's bytes, by the index alone.
   std::optional<Digest> find(const Key& key);
+  bool has_any(const Digest& recipe);
   // A damaged entry is reported, forgotten, and a miss.
   std::optional<std::string> get(const Key& key);
   // Returns the digest of the bytes. Waits while the disk is behind, and throws RunError once a write has failed.

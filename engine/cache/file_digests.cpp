@@ -6,6 +6,8 @@
 
 #include <sys/stat.h>
 
+#include "engine/cache/bookkeeping.hpp"
+
 namespace morphflow {
 namespace {
 
@@ -19,8 +21,7 @@ Key key_of(const std::filesystem::path& path, const struct stat& status) {
        {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec}) {
     state.add(static_cast<std::uint64_t>(number));
   }
-  static const Digest recipe = Digest::of("file digest 1");
-  return {.recipe = recipe, .rows = state.digest()};
+  return {.recipe = known_files(), .rows = state.digest()};
 }
 
 }  // namespace

@@ -34,6 +34,8 @@ consteval ParamSpec::Type param_type() {
     return size;
   } else if constexpr (std::same_as<T, std::vector<int>>) {
     return integers;
+  } else if constexpr (std::same_as<T, Numbers>) {
+    return numbers;
   } else if constexpr (std::same_as<T, Texts>) {
     return texts;
   } else if constexpr (std::same_as<T, std::vector<std::filesystem::path>>) {
@@ -136,6 +138,13 @@ class Declaration {
 
   // Without this, a node gives the kind of its first input.
   void gives(Kind kind) { spec_.kind = kind; }
+  // Lets the graph choose. The first is the default.
+  void gives_one_of(Kind N::* member, std::vector<Kind> kinds, std::string doc) {
+    std::vector<std::pair<std::string, Kind>> words;
+    std::ranges::for_each(kinds, [&](const Kind& kind) { words.emplace_back(kind.name, kind); });
+    choice(std::string(gives_param), member, std::move(words), std::move(doc));
+    spec_.kind_choices = std::move(kinds);
+  }
   void outputs(Texts names) { spec_.outputs = std::move(names); }
 
   void reads(std::string attribute) { spec_.dependencies.reads.attributes.insert(std::move(attribute)); }
@@ -149,6 +158,9 @@ class Declaration {
 
   // For a fit that fills the machine by itself. No two such fits run at once.
   void takes_turns() { spec_.takes_turns = true; }
+
+  // For a node that starts whatever program its parameters name. It cannot be part of a slice.
+  void runs_commands() { spec_.runs_commands = true; }
 
  private:
   static N& self(Node& node) { return dynamic_cast<N&>(node); }

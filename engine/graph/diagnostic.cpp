@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t max_mistakes = 50;
 constexpr std::size_t max_listed_choices = 12;
+constexpr std::size_t max_compared_word = 100;
 constexpr std::size_t max_shown_line = 400;
 
 std::string place_of(const Location& location) {
@@ -23,6 +24,10 @@ std::string place_of(const Location& location) {
 
 std::string render_all(const std::vector<Diagnostic>& diagnostics) {
   return fmt::to_string(fmt::join(diagnostics | std::views::transform(&Diagnostic::render), "\n"));
+}
+
+std::size_t count_letters(std::string_view utf8) {
+  return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
 }
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -52,8 +57,10 @@ std::string Diagnostic::render() const {
   std::string text = fmt::format("{}: error: {}", place_of(location), message);
   const std::string_view line = location.source ? location.source->line(location.line) : "";
   if (!line.empty() && line.size() <= max_shown_line) {
-    const std::size_t column = std::min(location.column, line.size());
-    const std::size_t length = std::max<std::size_t>(std::min(location.length, line.size() - column), 1);
+    // Places count bytes, and a terminal counts letters.
+    const std::size_t start = std::min(location.column, line.size());
+    const std::size_t column = count_letters(line.substr(0, start));
+    const std::size_t length = std::max<std::size_t>(count_letters(line.substr(start, location.length)), 1);
     text += fmt::format("\n{}\n{:{}}{:~<{}}{}{}", line, "", column, "^", length, hint.empty() ? "" : " ", hint);
   } else if (!hint.empty()) {
     text += "\n" + hint;
@@ -69,9 +76,12 @@ GraphError::GraphError(std::vector<Diagnostic> diagnostics)
     : InputError("{}", render_all(diagnostics)), diagnostics_(std::move(diagnostics)) {}
 
 void Mistakes::add(const GraphError& error) {
+  const auto identity = [](const Diagnostic& it) {
+    return std::tie(it.location.source, it.location.line, it.location.column, it.message);
+  };
   for (const Diagnostic& diagnostic : error.diagnostics()) {
     // A sweep meets the same mistake at each of its points.
-    if (!std::ranges::contains(found_, diagnostic.render(), &Diagnostic::render)) {
+    if (!std::ranges::contains(found_, identity(diagnostic), identity)) {
       found_.push_back(diagnostic);
     }
   }
@@ -81,16 +91,24 @@ void Mistakes::add(const GraphError& error) {
 }
 
 void Mistakes::throw_if_any() const {
-  if (!found_.empty()) {
-    throw GraphError(found_);
+  if (found_.empty()) {
+    return;
   }
+  std::vector<Diagnostic> ordered = found_;
+  std::ranges::stable_sort(ordered, {}, [](const Diagnostic& diagnostic) {
+    const auto& [source, line, column, length] = diagnostic.location;
+    return std::tuple(source ? source->scope : "", source ? source->path : "", line, column);
+  });
+  throw GraphError(std::move(ordered));
 }
 
 std::string suggest(std::string_view word, const std::vector<std::string>& choices) {
   if (choices.empty()) {
     return {};
   }
-  const auto distance = [&](const std::string& choice) { return edit_distance(word, choice); };
+  const auto distance = [&](const std::string& choice) {
+    return std::max(word.size(), choice.size()) > max_compared_word ? word.size() : edit_distance(word, choice);
+  };
   const std::string& nearest = *std::ranges::min_element(choices, {}, distance);
   if (distance(nearest) <= 1 + word.size() / 4 && distance(nearest) < word.size()) {
     return fmt::format("did you mean '{}'?", nearest);

@@ -28,6 +28,8 @@ struct Source {
   // What the names of its nodes start with: empty in the main graph, "data." in a subgraph called data.
   std::string scope{};
   Location included_from{};
+  // Where a subgraph's file is looked for if it is not beside this one.
+  std::filesystem::path library{};
 
   [[nodiscard]] std::string_view line(std::size_t index) const;
 };
@@ -47,6 +49,9 @@ class GraphError : public InputError {
   explicit GraphError(std::vector<Diagnostic> diagnostics);
   GraphError(Location location, std::string message, std::string hint = {})
       : GraphError({{.location = std::move(location), .message = std::move(message), .hint = std::move(hint)}}) {}
+
+  // For what cannot be checked because of a mistake that has been reported already.
+  static GraphError echo() { return GraphError(std::vector<Diagnostic>()); }
 
   [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
 
@@ -70,6 +75,8 @@ class Mistakes {
   }
 
   void add(const GraphError& error);
+  [[nodiscard]] bool empty() const { return found_.empty(); }
+  // They come file by file, in the order of their lines.
   void throw_if_any() const;
 
  private:

@@ -24,6 +24,9 @@ struct Reference {
   // Its label in a `cases` node.
   std::string label{};
   Location location{};
+
+  // "split.train"
+  [[nodiscard]] std::string text() const { return output.empty() ? node : node + "." + output; }
 };
 
 // A node's parameters at one point of its own `each`.
@@ -61,10 +64,19 @@ struct Graph {
   std::map<std::string, Yaml> params{};
   // The values that the command line keeps of some axes.
   std::map<std::string, std::vector<Yaml>> narrowing{};
+  // What the name of each subgraph stands for.
+  std::map<std::string, std::string> subgraphs{};
+  // False once nodes have been left out, and with them perhaps a sweep that the command line narrows.
+  bool is_whole = true;
 
   // Both throw GraphError, with every mistake that they can find.
   static Graph load(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
   static Graph parse(Source source, const std::vector<std::string>& overrides = {});
+  // Leaves out the nodes that a mistake touches, so that the planner can check the rest.
+  static Graph parse_sound_part(Source source, const std::vector<std::string>& overrides, Mistakes& mistakes);
+
+  // Makes this node, output or subgraph the only target. Throws InputError if there is none of the name.
+  const GraphNode& stop_at(const std::string& name);
 
   [[nodiscard]] bool keeps(const Coordinates& coordinates) const;
   // The params, and every node with its defaults filled in.

@@ -1,32 +1,14 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "engine/graph/yaml_tree.hpp"
+#include "engine/graph/variables.hpp"
 
 // The textual half of reading a graph: files, params, `$name` and subgraphs. It knows no node types.
 namespace morphflow {
-
-// What `$name` can stand for in one file.
-class Variables {
- public:
-  void set(const std::string& name, Yaml value) { values_[name] = std::move(value); }
-  [[nodiscard]] bool contains(const std::string& name) const { return values_.contains(name); }
-  [[nodiscard]] const std::map<std::string, Yaml>& values() const { return values_; }
-  [[nodiscard]] std::vector<std::string> names() const;
-
-  // Replaces every `$name`, looking first in `local`, and `$$` by `$`. Throws GraphError for an unknown name.
-  [[nodiscard]] Yaml substitute(const Yaml& yaml, const std::map<std::string, Yaml>& local = {}) const;
-
- private:
-  [[nodiscard]] Yaml substitute_scalar(const Yaml& yaml, const std::map<std::string, Yaml>& local) const;
-
-  std::map<std::string, Yaml> values_;
-};
 
 // One entry under `nodes:`, as it is written.
 struct NodeText {
@@ -43,17 +25,20 @@ struct GraphText {
 
   std::vector<NodeText> nodes;
   // For each subgraph, the reference that its name stands for; null if it has no `output`.
-  std::map<std::string, Yaml> subgraphs;
-  // The main file's params with their final values.
-  std::map<std::string, Yaml> params;
+  YamlByName subgraphs;
+  // The nodes and subgraphs that a mistake kept from being read.
+  std::set<std::string> unread;
+  // The main file's `params` as they are written, and with their final values.
+  Yaml declared_params;
+  YamlByName params;
   // The overrides that name no param, and so must narrow a sweep.
-  std::map<std::string, Yaml> other_overrides;
+  YamlByName other_overrides;
 };
 
 // Throws GraphError if the file cannot be read.
 Source read_source(const std::filesystem::path& path, const Location& named_at = {});
 
-// Overrides are `name=value` words. A value with commas is a list, and one in brackets or braces is YAML.
+// Overrides are `name=value` words. Throws GraphError only if the main file is past reading.
 GraphText read_graph_text(Source source, const std::vector<std::string>& overrides, Mistakes& mistakes);
 
 // Node and axis names hold only letters, digits, `_` and `-`. Throws GraphError.

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -42,6 +43,26 @@ struct Dependencies {
   std::map<std::string, std::string> facts{};
 };
 
+// What a node takes of a machine.
+struct Needs {
+  // What a fit holds at once. Nothing if it streams its rows.
+  std::size_t bytes = 0;
+  // Whether it would use a GPU.
+  bool gpu = false;
+};
+
+class Planning {
+ public:
+  virtual ~Planning() = default;
+
+  // Sets the digest or the problem of each of the rows' files.
+  virtual void identify_files(std::span<Row> rows) = 0;
+  // Tells the user something that belongs with the results.
+  virtual void note(std::string text) = 0;
+  // In a trial run, the most rows that a source may give.
+  [[nodiscard]] virtual std::optional<std::size_t> row_limit() const { return std::nullopt; }
+};
+
 class Node {
  public:
   virtual ~Node() = default;
@@ -54,6 +75,7 @@ class Node {
   virtual void check() const {}
   // What whoever reads the results should be told about it, if anything.
   [[nodiscard]] virtual std::string remark() const { return {}; }
+  [[nodiscard]] virtual Needs needs() const { return {}; }
 };
 
 // ---- Making rows, while the run is planned
@@ -64,16 +86,6 @@ struct RowSet {
   std::string output{};
   // Where the node makes an axis from the data.
   Coordinates coordinates{};
-};
-
-class Planning {
- public:
-  virtual ~Planning() = default;
-
-  // Sets the digest or the problem of each of the rows' files.
-  virtual void identify_files(std::span<Row> rows) = 0;
-  // Tells the user something that belongs with the results.
-  virtual void note(std::string text) = 0;
 };
 
 class RowsNode : public virtual Node {
@@ -90,10 +102,18 @@ struct Sample {
   std::uint64_t draw = 0;
   // By slot: the row's tensor, or those of its parents.
   std::vector<std::vector<Tensor>> tensors{};
+  // Throws Interrupted if the user wants to stop. A map that waits for long should call it.
+  std::function<void()> check_interrupt{};
 
   [[nodiscard]] const Tensor& operator[](const Input& input) const { return tensors[input.slot].front(); }
   [[nodiscard]] std::span<const Tensor> parents(const Input& input) const { return tensors[input.slot]; }
   [[nodiscard]] Digest seed(std::uint64_t node_seed) const { return digest_of(node_seed, row->id, draw); }
+};
+
+// From a map: no row is to blame, and the next would fare no better, so the run stops.
+class BrokenNode : public RunError {
+ public:
+  using RunError::RunError;
 };
 
 // A result may depend only on the node's parameters, its input values and its own row: never on the rest of the batch.
@@ -101,6 +121,8 @@ class BatchMapNode : public virtual Node {
  public:
   // Called before any work, and again once the input values are known. Throws InputError if a shape will not do.
   [[nodiscard]] virtual Layout layout() const = 0;
+  // The rows behind a model that it brings from elsewhere, for the leak check.
+  [[nodiscard]] virtual Rows trained_on(Planning& /*planning*/) const { return {}; }
   // Called once the input values are known, before a series of maps.
   virtual void prepare() {}
   // Whether it is random: it then seeds from Sample::seed(), and at draw 0 its input passes through untouched.

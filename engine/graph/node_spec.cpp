@@ -52,6 +52,22 @@ const ParamSpec* NodeSpec::param(std::string_view name) const {
   return found == params.end() ? nullptr : &*found;
 }
 
+Texts NodeSpec::keys() const {
+  Texts keys;
+  std::ranges::transform(ports, std::back_inserter(keys), &PortSpec::name);
+  std::ranges::transform(params, std::back_inserter(keys), &ParamSpec::name);
+  if (role != Role::cases && role != Role::subgraph) {
+    keys.emplace_back("each");
+    if (std::ranges::any_of(ports, &PortSpec::takes_many)) {
+      keys.emplace_back("over");
+    }
+  }
+  if (maps()) {
+    keys.emplace_back("cache");
+  }
+  return keys;
+}
+
 std::optional<Kind> NodeSpec::fitted_kind() const {
   if (role == Role::fit_and_map) {
     return port(fitted_port)->kinds.front();

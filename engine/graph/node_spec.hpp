@@ -27,12 +27,25 @@ struct Kind {
 
 using Texts = std::vector<std::string>;
 using Integers = std::vector<std::int64_t>;
+using Numbers = std::vector<double>;
 using TextsByName = std::map<std::string, Texts>;
 // A parameter's checked value. A path is text that has been resolved against the file that gave it.
-using Setting = std::variant<bool, std::int64_t, double, std::string, Integers, Texts, TextsByName>;
+using Setting = std::variant<bool, std::int64_t, double, std::string, Integers, Numbers, Texts, TextsByName>;
 
 struct ParamSpec {
-  enum class Type : std::uint8_t { flag, integer, number, text, path, size, integers, texts, paths, texts_by_name };
+  enum class Type : std::uint8_t {
+    flag,
+    integer,
+    number,
+    text,
+    path,
+    size,
+    integers,
+    numbers,
+    texts,
+    paths,
+    texts_by_name
+  };
 
   std::string name{};
   std::string doc{};
@@ -115,16 +128,21 @@ struct NodeSpec {
   std::vector<ParamSpec> params{};
   // That of its first input if unset.
   std::optional<Kind> kind{};
+  // Or else the graph chooses one of these, by the parameter `gives`.
+  std::vector<Kind> kind_choices{};
   // The sets of rows that it makes, if more than one.
   Texts outputs{};
   Dependencies dependencies{};
   bool is_cached = true;
   bool takes_turns = false;
+  bool runs_commands = false;
   std::function<std::unique_ptr<Node>()> create{};
   std::function<std::unique_ptr<Node>(const Node&)> copy{};
 
   [[nodiscard]] const PortSpec* port(std::string_view name) const;
   [[nodiscard]] const ParamSpec* param(std::string_view name) const;
+  // What a node of this type may set besides `type`.
+  [[nodiscard]] Texts keys() const;
   [[nodiscard]] bool maps() const { return role == Role::source || role == Role::map || role == Role::fit_and_map; }
   // The kind of value that it fits, if it does.
   [[nodiscard]] std::optional<Kind> fitted_kind() const;
@@ -135,6 +153,8 @@ inline constexpr std::string_view rows_port = "rows";
 
 // Where a node that fits and maps gets its own value. If a graph connects it, as a slice does, nothing is fitted.
 inline constexpr std::string_view fitted_port = "fitted";
+
+inline constexpr std::string_view gives_param = "gives";
 
 // Every node type in the program, by name.
 const std::map<std::string, NodeSpec, std::less<>>& node_types();

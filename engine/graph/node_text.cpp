@@ -9,12 +9,7 @@ namespace morphflow {
 namespace {
 
 using Role = NodeSpec::Role;
-using Point = std::map<std::string, Yaml>;
-
-bool mentions(const Yaml& yaml, const std::string& text) {
-  return yaml.text.contains(text) ||
-         std::ranges::any_of(yaml.items, [&](const Yaml& item) { return mentions(item, text); });
-}
+using Point = YamlByName;
 
 class NodeReader {
  public:
@@ -22,13 +17,17 @@ class NodeReader {
       : text_(text), mistakes_(mistakes), node_{.name = text.name, .location = text.location} {}
 
   GraphNode read() {
-    if (mistakes_.attempt([&] { read_type(); })) {
-      check_keys();
+    bool is_sound = mistakes_.attempt([&] { read_type(); });
+    if (is_sound) {
+      is_sound = check_keys();
       for (const PortSpec& port : node_.spec->ports) {
-        mistakes_.attempt([&] { read_port(port); });
+        is_sound &= mistakes_.attempt([&] { read_port(port); });
       }
-      mistakes_.attempt([&] { read_options(); });
-      mistakes_.attempt([&] { read_variants(); });
+      is_sound &= mistakes_.attempt([&] { read_options(); });
+      is_sound &= mistakes_.attempt([&] { read_variants(); });
+    }
+    if (!is_sound) {
+      node_.variants.clear();
     }
     return std::move(node_);
   }
@@ -40,13 +39,22 @@ class NodeReader {
   }
 
   [[nodiscard]] GraphError lacks(const std::string& key, const std::string& doc) const {
-    return {node_.location, fmt::format("{} needs '{}'", node_.spec->type, key), doc};
+    return {node_.location, fmt::format("{} needs '{}'", node_.spec->type, key),
+            fmt::format("add `{}:`. {}", key, doc)};
   }
 
   void read_type() {
-    text_.body.expect_map("a node");
+    if (text_.body.form != Yaml::Form::map) {
+      throw GraphError(node_.location, fmt::format("'{}' is not a node", node_.name),
+                       "write `name: {type: ..., in: ...}`");
+    }
     const Yaml type = value_of("type");
     if (type.form == Yaml::Form::null) {
+      const auto& keys = text_.body.keys;
+      if (const auto key = std::ranges::find_if(keys, [](const Yaml& it) { return it.text.starts_with("type:"); });
+          key != keys.end()) {
+        throw GraphError(key->location, fmt::format("'{}' has no type", node_.name), "put a space after the colon");
+      }
       throw GraphError(node_.location, fmt::format("'{}' has no type", node_.name),
                        "`morphflow nodes` lists the types");
     }
@@ -62,27 +70,24 @@ class NodeReader {
     node_.spec = &found->second;
   }
 
-  void check_keys() {
+  bool check_keys() {
     const NodeSpec& spec = *node_.spec;
-    Texts known;
-    std::ranges::transform(spec.ports, std::back_inserter(known), &PortSpec::name);
-    std::ranges::transform(spec.params, std::back_inserter(known), &ParamSpec::name);
-    if (spec.role != Role::cases) {
-      known.emplace_back("each");
-      if (std::ranges::any_of(spec.ports, &PortSpec::takes_many)) {
-        known.emplace_back("over");
+    const Texts known = spec.keys();
+    bool are_known = true;
+    for (const auto [key, value] : std::views::zip(text_.body.keys, text_.body.items)) {
+      if (key.text == "type" || std::ranges::contains(known, key.text)) {
+        continue;
       }
-    }
-    if (spec.maps()) {
-      known.emplace_back("cache");
-    }
-    for (const Yaml& key : text_.body.keys) {
-      if (key.text != "type" && !std::ranges::contains(known, key.text)) {
-        const bool lacks_space = key.text.contains(':');
-        mistakes_.add({key.location, fmt::format("{} has no parameter '{}'", spec.type, key.text),
-                       lacks_space ? "put a space after the colon" : suggest(key.text, known)});
+      are_known = false;
+      std::string hint = suggest(key.text, known);
+      if (key.text.contains(':')) {
+        hint = "put a space after the colon";
+      } else if (value.form == Yaml::Form::null) {
+        hint = "if this goes with the value before it, write the two as [a, b]";
       }
+      mistakes_.add({key.location, fmt::format("{} has no parameter '{}'", spec.type, key.text), hint});
     }
+    return are_known;
   }
 
   void read_port(const PortSpec& port) {
@@ -122,7 +127,7 @@ class NodeReader {
       values = {given};
     }
     if (values.empty()) {
-      throw GraphError(axis.location, fmt::format("the axis '{}' has no values", axis.text));
+      throw GraphError(axis.location, fmt::format("the axis '{}' has no values", axis.text), "list them, as [1, 2]");
     }
     std::set<std::string> seen;
     for (Yaml& value : values) {
@@ -131,7 +136,8 @@ class NodeReader {
         value.text += (value.text.empty() ? "" : "x") + part.text;
       }
       if (!seen.insert(value.text).second) {
-        throw GraphError(value.location, fmt::format("the axis '{}' has '{}' twice", axis.text, value.text));
+        throw GraphError(value.location, fmt::format("the axis '{}' has '{}' twice", axis.text, value.text),
+                         "remove one");
       }
     }
     return values;
@@ -162,17 +168,19 @@ class NodeReader {
     }
     std::vector<std::vector<Yaml>> values;
     std::size_t points = 1;
+    const std::set<std::string> used = names_used_in(text_.body);
+    std::ranges::for_each(each.keys, [&](const Yaml& axis) { node_.axes.insert(axis.text); });
     for (std::size_t i = 0; i < each.keys.size(); ++i) {
       check_name(each.keys[i]);
       points *= values.emplace_back(axis_values(each.keys[i], each.items[i])).size();
       if (points > max_sweep_points) {
-        throw GraphError(each.location, fmt::format("a sweep may have at most {} points", max_sweep_points));
+        throw GraphError(each.location, fmt::format("a sweep may have at most {} points", max_sweep_points),
+                         "take fewer values, or larger steps");
       }
-      if (values.back().size() > 1 && !mentions(text_.body, "$" + each.keys[i].text)) {
+      if (values.back().size() > 1 && !used.contains(each.keys[i].text)) {
         throw GraphError(each.keys[i].location, fmt::format("nothing in this node uses ${}", each.keys[i].text),
                          fmt::format("set a parameter to ${}", each.keys[i].text));
       }
-      node_.axes.insert(each.keys[i].text);
     }
     for (std::size_t index = 0; index < points; ++index) {
       Point point;
@@ -183,22 +191,20 @@ class NodeReader {
         const Yaml& value = point[each.keys[axis].text] = values[axis][index / stride % values[axis].size()];
         coordinates.set(each.keys[axis].text, value.text);
       }
-      if (!add_variant(std::move(coordinates), point)) {
-        return;
-      }
+      add_variant(std::move(coordinates), point);
     }
   }
 
-  bool add_variant(Coordinates coordinates, const Point& point) {
+  void add_variant(Coordinates coordinates, const Point& point) {
     Variant variant{.coordinates = std::move(coordinates)};
     bool is_whole = true;
     for (const ParamSpec& param : node_.spec->params) {
       is_whole &= mistakes_.attempt([&] { read_param(param, value_of(param.name, point), variant); });
     }
-    if (is_whole) {
-      node_.variants.push_back(std::move(variant));
+    if (!is_whole) {
+      throw GraphError::echo();
     }
-    return is_whole;
+    node_.variants.push_back(std::move(variant));
   }
 
   void read_param(const ParamSpec& param, const Yaml& given, Variant& variant) {
@@ -208,6 +214,8 @@ class NodeReader {
       if (param.is_axis) {
         check_name(given);
       }
+    } else if (param.type == ParamSpec::Type::path && param.fallback == Setting(".")) {
+      variant.settings[param.name] = (node_.location.source->path.parent_path() / ".").string();
     } else if (param.fallback) {
       variant.settings[param.name] = *param.fallback;
     } else {

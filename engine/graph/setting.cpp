@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <ranges>
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/ranges.h>
@@ -32,7 +33,10 @@ Number read_number(const Yaml& yaml, const ParamSpec& param) {
   const auto value = static_cast<double>(number);
   if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value) ||
       (param.range && (value < param.range->first || value > param.range->second))) {
-    throw misfit(yaml, param);
+    throw misfit(yaml, param,
+                 std::isalpha(static_cast<unsigned char>(text[0])) != 0
+                     ? fmt::format("if that is a param, write ${}", text)
+                     : "");
   }
   return number;
 }
@@ -105,6 +109,8 @@ std::string_view name_of(Type type) {
       return "[width, height]";
     case Type::integers:
       return "one or more whole numbers";
+    case Type::numbers:
+      return "one or more numbers";
     case Type::texts:
       return "one or more words";
     case Type::paths:
@@ -132,6 +138,8 @@ Setting read_setting(const Yaml& yaml, const ParamSpec& param) {
       return read_size(yaml, param);
     case Type::integers:
       return read_list(yaml, param, read_number<std::int64_t>);
+    case Type::numbers:
+      return read_list(yaml, param, read_number<double>);
     case Type::texts:
     case Type::paths:
       return read_list(yaml, param, read_text);
@@ -159,6 +167,11 @@ std::string describe_type(const ParamSpec& param) {
     text += fmt::format(" from {} to {}", param.range->first, param.range->second);
   }
   return text;
+}
+
+std::string describe_kinds(const PortSpec& port) {
+  return port.kinds.empty() ? "a column or a value"
+                            : fmt::to_string(fmt::join(port.kinds | std::views::transform(&Kind::name), " or "));
 }
 
 nlohmann::json to_json(const Setting& setting) {

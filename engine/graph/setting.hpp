@@ -16,6 +16,9 @@ std::filesystem::path read_path(const Yaml& yaml);
 // "a whole number from 1 to 5"
 std::string describe_type(const ParamSpec& param);
 
+// "image or planes"
+std::string describe_kinds(const PortSpec& port);
+
 nlohmann::json to_json(const Setting& setting);
 
 }  // namespace morphflow

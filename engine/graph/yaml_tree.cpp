@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 #include <sstream>
 
+#include <fmt/ranges.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
@@ -20,14 +22,19 @@ std::size_t depth_of(const Yaml& node) {
   return deepest + 1;
 }
 
-// Checks the keys of a finished map, and replaces `<<` by the keys that the map does not set itself.
-void settle_keys(Yaml& map) {
+// Drops the repeated keys of a finished map, and replaces `<<` by the keys that the map does not set itself.
+void settle_keys(Yaml& map, Mistakes& mistakes) {
   std::set<std::string> seen;
-  for (const Yaml& key : map.keys) {
-    if (!seen.insert(key.scalar("a key")).second) {
-      throw GraphError(key.location, fmt::format("'{}' is given twice", key.text), "remove one of them");
+  Yaml distinct{.form = map.form, .location = map.location};
+  for (auto [key, item] : std::views::zip(map.keys, map.items)) {
+    if (seen.insert(key.scalar("a key")).second) {
+      distinct.keys.push_back(std::move(key));
+      distinct.items.push_back(std::move(item));
+    } else {
+      mistakes.add({key.location, fmt::format("'{}' is given twice", key.text), "remove or rename one of them"});
     }
   }
+  map = std::move(distinct);
   const auto position = std::ranges::find(map.keys, "<<", &Yaml::text) - map.keys.begin();
   if (position == std::ssize(map.keys)) {
     return;
@@ -48,7 +55,8 @@ void settle_keys(Yaml& map) {
 
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  explicit TreeBuilder(std::shared_ptr<const Source> source) : source_(std::move(source)) {
+  TreeBuilder(std::shared_ptr<const Source> source, Mistakes& mistakes)
+      : source_(std::move(source)), mistakes_(mistakes) {
     root_.location.source = source_;
   }
 
@@ -70,7 +78,7 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchored_.find(anchor);
     if (found == anchored_.end()) {
-      throw GraphError(place_of(mark), "an alias cannot stand inside its own anchor");
+      throw GraphError(place_of(mark), "an alias cannot stand inside its own anchor", "write the value out");
     }
     count(place_of(mark), found->second.size(), depth_of(found->second));
     add(found->second, YAML::NullAnchor);
@@ -84,7 +92,7 @@ class TreeBuilder final : public YAML::EventHandler {
     if (rest.starts_with('"') || rest.starts_with('\'')) {
       const std::size_t end = rest.find_first_of(std::string{rest.front(), '\n'}, 1);
       if (end == std::string_view::npos || rest[end] == '\n') {
-        throw GraphError(place_of(mark), "this quote is not closed on its line");
+        throw GraphError(place_of(mark), "this quote is not closed on its line", "add the closing quote");
       }
     }
     add({.form = Yaml::Form::scalar, .location = place_of(mark, text.size()), .text = text}, anchor);
@@ -119,7 +127,9 @@ class TreeBuilder final : public YAML::EventHandler {
   void close() {
     auto [node, anchor] = std::move(open_.back());
     open_.pop_back();
-    settle_keys(node);
+    if (node.form == Yaml::Form::map) {
+      settle_keys(node, mistakes_);
+    }
     add(std::move(node), anchor);
   }
 
@@ -135,11 +145,13 @@ class TreeBuilder final : public YAML::EventHandler {
     } else if (documents_ == 1) {
       root_ = std::move(node);
     } else if (node.form != Yaml::Form::null) {
-      throw GraphError(node.location, "a graph file holds one YAML document, and this is a second");
+      mistakes_.add(
+          {node.location, "a graph file holds one YAML document, and this is a second", "remove the `---` above it"});
     }
   }
 
   std::shared_ptr<const Source> source_;
+  Mistakes& mistakes_;
   std::vector<std::pair<Yaml, YAML::anchor_t>> open_;
   std::map<YAML::anchor_t, Yaml> anchored_;
   std::size_t nodes_ = 0;
@@ -147,10 +159,26 @@ class TreeBuilder final : public YAML::EventHandler {
   Yaml root_;
 };
 
+std::string syntax_hint(std::string_view line, const std::string& complaint) {
+  if (line.contains("${")) {
+    return "write $name, without braces";
+  }
+  if (line.contains('\t')) {
+    return "indent with spaces, not tabs";
+  }
+  if (complaint == YAML::ErrorMsg::END_OF_MAP_FLOW || complaint == YAML::ErrorMsg::END_OF_SEQ_FLOW) {
+    return "a comma or a closing bracket is missing before this";
+  }
+  if (complaint.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR)) {
+    return "define it above, with &name";
+  }
+  return "check the indentation, colons and brackets of this line and the one above";
+}
+
 }  // namespace
 
-Yaml Yaml::parse(const std::shared_ptr<const Source>& source) {
-  TreeBuilder builder(source);
+Yaml Yaml::parse(const std::shared_ptr<const Source>& source, Mistakes& mistakes) {
+  TreeBuilder builder(source, mistakes);
   std::istringstream stream(source->text);
   try {
     YAML::Parser parser(stream);
@@ -158,14 +186,8 @@ Yaml Yaml::parse(const std::shared_ptr<const Source>& source) {
     }
   } catch (const YAML::Exception& error) {
     const Location location = builder.place_of(error.mark);
-    const std::string_view line = source->line(location.line);
-    std::string hint;
-    if (line.contains("${")) {
-      hint = "write $name, without braces";
-    } else if (line.contains('\t')) {
-      hint = "indent with spaces, not tabs";
-    }
-    throw GraphError(location, "this is not valid YAML: " + error.msg, hint);
+    throw GraphError(location, "this is not valid YAML: " + error.msg,
+                     syntax_hint(source->line(location.line), error.msg));
   }
   return builder.finish();
 }
@@ -181,6 +203,18 @@ std::size_t Yaml::size() const {
     size += item.size();
   }
   return size;
+}
+
+std::string Yaml::flow_text() const {
+  std::vector<std::string> parts;
+  parts.reserve(items.size());
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    parts.push_back((form == Form::map ? keys[i].text + ": " : "") + items[i].flow_text());
+  }
+  if (form == Form::map) {
+    return fmt::format("{{{}}}", fmt::join(parts, ", "));
+  }
+  return form == Form::list ? fmt::format("[{}]", fmt::join(parts, ", ")) : text;
 }
 
 const std::string& Yaml::scalar(std::string_view what) const {

@@ -25,13 +25,15 @@ struct Yaml {
   std::vector<Yaml> keys{};
   std::vector<Yaml> items{};
 
-  // Resolves aliases and `<<`. Throws GraphError for bad syntax, a repeated key, a second document, an unclosed quote
-  // or a tree past the limits.
-  static Yaml parse(const std::shared_ptr<const Source>& source);
+  // Resolves aliases and `<<`. A repeated key or a second document is added to `mistakes`. Throws GraphError for bad
+  // syntax, an unclosed quote or a tree past the limits.
+  static Yaml parse(const std::shared_ptr<const Source>& source, Mistakes& mistakes);
 
   [[nodiscard]] const Yaml* find(std::string_view key) const;
   // The number of nodes in the tree.
   [[nodiscard]] std::size_t size() const;
+  // On one line, as `[a, b]`.
+  [[nodiscard]] std::string flow_text() const;
 
   // These throw GraphError if the node has another form. `what` names it in the message.
   [[nodiscard]] const std::string& scalar(std::string_view what) const;

@@ -14,10 +14,6 @@ namespace {
 
 using Role = NodeSpec::Role;
 
-std::string full_name(const std::string& node, const std::string& output) {
-  return output.empty() ? node : node + "." + output;
-}
-
 template <class Items>
 std::vector<Coordinates> coordinates_of(const Items& items) {
   std::vector<Coordinates> coordinates;
@@ -27,12 +23,12 @@ std::vector<Coordinates> coordinates_of(const Items& items) {
 
 class Expander final : public Planning {
  public:
-  Expander(Plan& plan, Cache& cache, const PlanOptions& options)
+  Expander(Plan& plan, Cache& cache, const PlanOptions& options, RowLists& lists)
       : plan_(plan),
         graph_(*plan.graph),
         cache_(cache),
         options_(options),
-        instantiator_(plan, *this, options, leak_check_) {}
+        instantiator_(plan, *this, options, leak_check_, lists) {}
 
   void expand() {
     const std::set<std::string> needed = needed_nodes();
@@ -43,9 +39,11 @@ class Expander final : public Planning {
         broken_.insert(node.name);
       }
     }
+    if (mistakes_.empty()) {
+      check_narrowing();
+    }
+    leak_check_.check(mistakes_);
     mistakes_.throw_if_any();
-    check_narrowing();
-    leak_check_.check();
   }
 
   void identify_files(std::span<Row> rows) override {
@@ -55,6 +53,8 @@ class Expander final : public Planning {
       }
     });
   }
+
+  [[nodiscard]] std::optional<std::size_t> row_limit() const override { return options_.row_limit; }
 
   void note(std::string text) override {
     if (!std::ranges::contains(plan_.notes, text)) {
@@ -97,23 +97,21 @@ class Expander final : public Planning {
   void check_narrowing() {
     for (const auto& [axis, values] : graph_.narrowing) {
       for (const Yaml& value : values) {
-        if (!std::ranges::contains(offered_[axis], value.text)) {
-          throw GraphError(value.location, fmt::format("the sweep '{}' has no value '{}' here", axis, value.text),
-                           suggest(value.text, offered_[axis]));
+        if (!std::ranges::contains(offered_[axis], value.text) && (graph_.is_whole || !offered_[axis].empty())) {
+          mistakes_.add({value.location, fmt::format("the sweep '{}' has no value '{}' here", axis, value.text),
+                         suggest(value.text, offered_[axis])});
         }
       }
     }
   }
 
-  const std::vector<Instance>& instances_of(const Reference& input) {
-    return plan_.instances[full_name(input.node, input.output)];
-  }
+  const std::vector<Instance>& instances_of(const Reference& input) { return plan_.instances[input.text()]; }
 
   void add(const GraphNode& node, const std::string& output, Instance instance) {
     if (node.is_target) {
       plan_.targets.push_back(instance);
     }
-    plan_.instances[full_name(node.name, output)].push_back(std::move(instance));
+    plan_.instances[Reference{.node = node.name, .output = output}.text()].push_back(std::move(instance));
   }
 
   void expand(const GraphNode& node) {
@@ -161,7 +159,7 @@ class Expander final : public Planning {
       std::erase_if(combinations, [&](const Combination& combination) { return !keep(combination.coordinates); });
       return combinations;
     } catch (const InputError& error) {
-      throw GraphError(node.location, error.what());
+      throw GraphError(node.location, error.what(), "look at the axes of its inputs");
     }
   }
 
@@ -207,6 +205,8 @@ class Expander final : public Planning {
 
 }  // namespace
 
-void expand(Plan& plan, Cache& cache, const PlanOptions& options) { Expander(plan, cache, options).expand(); }
+void expand(Plan& plan, Cache& cache, const PlanOptions& options, RowLists& lists) {
+  Expander(plan, cache, options, lists).expand();
+}
 
 }  // namespace morphflow

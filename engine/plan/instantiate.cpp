@@ -1,7 +1,6 @@
 #include "engine/plan/instantiate.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "engine/cache/records.hpp"
 #include "engine/plan/recipe.hpp"
@@ -20,26 +19,6 @@ std::vector<Input> inputs_of(const Work& work) {
     }
   }
   return inputs;
-}
-
-// Puts the rows in the order of their addresses, which it adds to `key`. A row that is already unusable has no part in
-// a fit, so a missing file does not keep the fit out of the cache.
-Rows sort_by_address(const Rows& rows, const Reads& reads, Hasher& key) {
-  std::vector<std::pair<Digest, const RowPtr*>> addressed;
-  for (const RowPtr& row : rows) {
-    if (row->failure.empty()) {
-      addressed.emplace_back(reads.address_of(*row), &row);
-    }
-  }
-  std::ranges::sort(addressed);
-  Rows sorted;
-  sorted.reserve(addressed.size());
-  key.add(addressed.size());
-  for (const auto& [address, row] : addressed) {
-    key.add(address);
-    sorted.push_back(*row);
-  }
-  return sorted;
 }
 
 }  // namespace
@@ -131,13 +110,7 @@ SharedRows Instantiator::intersect(const SharedRows& rows, const SharedRows& oth
   if (!rows || !others || rows == others) {
     return rows;
   }
-  SharedRows& both = intersections_[{rows, others}];
-  if (!both) {
-    const std::unordered_set<RowPtr> allowed(others->begin(), others->end());
-    Rows kept;
-    std::ranges::copy_if(*rows, std::back_inserter(kept), [&](const RowPtr& row) { return allowed.contains(row); });
-    both = share(std::move(kept));
-  }
+  SharedRows both = lists_.intersect(rows, others);
   if (both->empty() && !rows->empty() && !others->empty()) {
     throw InputError("its inputs have no row in common; do they come from the same source?").at(std::string(rows_port));
   }
@@ -149,24 +122,19 @@ void Instantiator::keep_used_rows(Work& work) {
     if (!wire.rows) {
       continue;
     }
-    Rows used;
-    std::ranges::copy_if(*wire.rows, std::back_inserter(used),
-                         [&](const RowPtr& row) { return work.node->uses(*row); });
-    if (used.empty()) {
+    SharedRows& used = used_[{work.variant, wire.rows}];
+    if (!used) {
+      const auto is_used = [&](const RowPtr& row) { return work.node->uses(*row); };
+      used = std::ranges::all_of(*wire.rows, is_used)
+                 ? wire.rows
+                 : lists_.share({std::from_range, *wire.rows | std::views::filter(is_used)});
+    }
+    if (used->empty()) {
       throw InputError("'{}' has no rows to use", work.label())
           .at(wire.port->has_other_rows ? wire.port->name : std::string(rows_port));
     }
-    wire.rows = share(std::move(used));
+    wire.rows = used;
   }
-}
-
-// Equal lists become one, so that a sweep holds each once and can compare them by address.
-SharedRows Instantiator::share(Rows rows) {
-  SharedRows& shared = shared_rows_[Digest::of(bytes_of(std::span(rows)))];
-  if (!shared) {
-    shared = std::make_shared<const Rows>(std::move(rows));
-  }
-  return shared;
 }
 
 SharedRows Instantiator::rows_of_map(const Work& work) {
@@ -201,7 +169,7 @@ std::vector<std::pair<std::string, Instance>> Instantiator::add_rows(const Reque
       }
     }
     Instance instance = common;
-    instance.rows = share(std::move(set.rows));
+    instance.rows = lists_.share(std::move(set.rows));
     for (const auto& [axis, value] : set.coordinates) {
       if (instance.coordinates.contains(axis)) {
         throw InputError("its input already has an axis '{}'", axis);
@@ -222,6 +190,7 @@ const Column& Instantiator::add_column(Work work) {
   write_recipe(work);
   Column*& column = columns_[work.recipe];
   const bool is_cached = work.declared->is_cached;
+  const SharedRows training = training_of(work);
   if (column == nullptr) {
     const auto& node = dynamic_cast<const BatchMapNode&>(*work.node);
     work.layout = layout_of(node, inputs_of(work));
@@ -238,7 +207,18 @@ const Column& Instantiator::add_column(Work work) {
     }
   }
   column->is_cached |= is_cached;
+  if (!training->empty() && !std::ranges::contains(column->trained_on, training)) {
+    column->trained_on.push_back(training);
+  }
   return *column;
+}
+
+SharedRows Instantiator::training_of(const Work& work) {
+  SharedRows& rows = trained_on_[work.variant];
+  if (!rows) {
+    rows = lists_.share(dynamic_cast<const BatchMapNode&>(*work.node).trained_on(planning_));
+  }
+  return rows;
 }
 
 const Fit& Instantiator::add_fit(Work work) {
@@ -251,7 +231,9 @@ const Fit& Instantiator::add_fit(Work work) {
   for (Wire& wire : work.wires) {
     if (wire.rows) {
       seen.push_back(wire.rows);
-      wire.rows = share(sort_by_address(*wire.rows, work.reads, rows));
+      const auto& [sorted, addresses] = lists_.by_address(wire.rows, work.reads);
+      wire.rows = sorted;
+      rows.add(addresses);
     }
   }
   Fit*& fit = fits_[digest_of(work.recipe, rows.digest())];

@@ -7,6 +7,7 @@
 
 #include "engine/plan/leak_check.hpp"
 #include "engine/plan/plan.hpp"
+#include "engine/plan/row_lists.hpp"
 
 namespace morphflow {
 
@@ -27,8 +28,8 @@ struct Request {
 // Turns requests into the plan's columns, fits and outputs, and merges those that are equal.
 class Instantiator {
  public:
-  Instantiator(Plan& plan, Planning& planning, const PlanOptions& options, LeakCheck& leak_check)
-      : plan_(plan), planning_(planning), options_(options), leak_check_(leak_check) {}
+  Instantiator(Plan& plan, Planning& planning, const PlanOptions& options, LeakCheck& leak_check, RowLists& lists)
+      : plan_(plan), planning_(planning), options_(options), leak_check_(leak_check), lists_(lists) {}
 
   // The instances that the node gives, each with the name of its output. Throws GraphError.
   std::vector<std::pair<std::string, Instance>> instantiate(const Request& request);
@@ -48,16 +49,17 @@ class Instantiator {
   SharedRows intersect(const SharedRows& rows, const SharedRows& others);
   SharedRows rows_of_map(const Work& work);
   void keep_used_rows(Work& work);
-  SharedRows share(Rows rows);
+  SharedRows training_of(const Work& work);
 
   Plan& plan_;
   Planning& planning_;
   const PlanOptions& options_;
   LeakCheck& leak_check_;
-  std::unordered_map<Digest, SharedRows> shared_rows_;
+  RowLists& lists_;
   std::unordered_map<Digest, Column*> columns_;
   std::unordered_map<Digest, Fit*> fits_;
-  std::map<std::pair<SharedRows, SharedRows>, SharedRows> intersections_;
+  std::map<std::pair<const Variant*, SharedRows>, SharedRows> used_;
+  std::map<const Variant*, SharedRows> trained_on_;
 };
 
 }  // namespace morphflow

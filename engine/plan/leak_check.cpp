@@ -4,6 +4,51 @@
 #include <set>
 
 namespace morphflow {
+namespace {
+
+struct Leak {
+  std::string row;
+  std::string fit;
+  std::string shared;
+};
+
+// A sweep fits thousands of times on a few sets of rows, so each pair of sets is compared once.
+class Comparer {
+ public:
+  std::optional<Leak> find_leak(const Wire& wire) {
+    std::vector<std::pair<const Work*, const Footprint*>> behind;
+    const auto add = [&](const Work& work, const std::vector<SharedRows>& lists) {
+      for (const SharedRows& rows : lists) {
+        behind.emplace_back(&work, &footprints_.try_emplace(rows.get(), *rows).first->second);
+      }
+    };
+    for (const Fit* fit : with_upstream(wire.column->values)) {
+      if (fit->given != nullptr) {
+        behind.emplace_back(fit, &fit->given->footprint);
+      }
+      add(*fit, fit->seen);
+    }
+    std::ranges::for_each(pretrained_behind(wire), [&](const Column* column) { add(*column, column->trained_on); });
+    for (const auto& [work, footprint] : behind) {
+      if (apart_.contains({footprint, wire.rows.get()})) {
+        continue;
+      }
+      for (const RowPtr& row : *wire.rows) {
+        if (const auto shared = footprint->shared_with(*row)) {
+          return Leak{.row = row->name(), .fit = work->label(), .shared = *shared};
+        }
+      }
+      apart_.emplace(footprint, wire.rows.get());
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::map<const Rows*, Footprint> footprints_;
+  std::set<std::pair<const Footprint*, const Rows*>> apart_;
+};
+
+}  // namespace
 
 void LeakCheck::watch(const Work& work) {
   for (const Wire& wire : work.wires) {
@@ -13,31 +58,17 @@ void LeakCheck::watch(const Work& work) {
   }
 }
 
-void LeakCheck::check() const {
-  // A sweep fits thousands of times on a few sets of rows, so each pair of sets is compared once.
-  std::map<const Rows*, Footprint> footprints;
-  std::set<std::pair<const Footprint*, const Rows*>> compared;
+void LeakCheck::check(Mistakes& mistakes) const {
+  Comparer comparer;
+  std::set<const GraphNode*> leaking;
   for (const auto& [node, variant, wire] : watched_) {
-    const auto compare = [&](const Footprint& footprint, const Fit& fit) {
-      if (!compared.emplace(&footprint, wire.rows.get()).second) {
-        return;
-      }
-      for (const RowPtr& row : *wire.rows) {
-        if (const auto shared = footprint.shared_with(*row)) {
-          throw GraphError(node->location_of(wire.port->name, *variant),
-                           fmt::format("leak: '{}' would judge {}, but '{}' is fitted on {}", node->name, row->name(),
-                                       fit.label(), *shared),
-                           "fit and test on different people, as with `rows: split.train` and `rows: split.test`");
-        }
-      }
-    };
-    for (const Fit* fit : with_upstream(wire.column->values)) {
-      if (fit->given != nullptr) {
-        compare(fit->given->footprint, *fit);
-      }
-      for (const SharedRows& rows : fit->seen) {
-        compare(footprints.try_emplace(rows.get(), *rows).first->second, *fit);
-      }
+    const std::optional<Leak> leak = leaking.contains(node) ? std::nullopt : comparer.find_leak(wire);
+    if (leak) {
+      leaking.insert(node);
+      mistakes.add({node->location_of(wire.port->name, *variant),
+                    fmt::format("leak: '{}' would judge {}, but '{}' is fitted on {}", node->name, leak->row, leak->fit,
+                                leak->shared),
+                    "fit and test on different people, as with `rows: split.train` and `rows: split.test`"});
     }
   }
 }

@@ -12,8 +12,9 @@ class LeakCheck {
   // Notes the rows at the work's held-out ports.
   void watch(const Work& work);
 
-  // Throws GraphError if one of them shares a person or an original with any fit upstream of its port.
-  void check() const;
+  // Adds a mistake for each node at which one of them shares a person or an original with anything that was fitted
+  // upstream of its port.
+  void check(Mistakes& mistakes) const;
 
  private:
   struct Watched {

@@ -22,14 +22,16 @@ struct Instance {
 
 // Columns that are computed together, so that a row goes through all of its maps in one task.
 struct Pass {
-  struct Item {
-    RowPtr row;
-    std::vector<const Column*> columns;
-  };
-
   std::vector<const Column*> columns{};
-  // What the cache lacks. Children of the same parents are neighbours.
-  std::vector<Item> items{};
+  // Those that the cache lacks in any of the columns. Children of the same parents are neighbours.
+  SharedRows rows = std::make_shared<const Rows>();
+};
+
+// What is asked of a column.
+struct Demand {
+  std::size_t cached = 0;
+  // What has to be computed.
+  SharedRows missing{};
 };
 
 // A pass, or else a fit or an output.
@@ -58,6 +60,9 @@ struct PlanOptions {
   // False leaves the cache as it is.
   bool will_run = true;
   std::optional<Shard> shard{};
+  // For a trial: the most rows that a source gives, and that are asked of a target.
+  std::optional<std::size_t> row_limit{};
+  std::optional<std::size_t> target_rows{};
   // The values of a slice's `fitted` nodes, by name. They must outlive the plan.
   const std::map<std::string, FittedValue>* fitted = nullptr;
 };
@@ -76,8 +81,8 @@ struct Plan {
 
   std::vector<Step> steps{};
   int stages = 0;
-  // How many of the rows that were asked of a column the cache has.
-  std::unordered_map<const Column*, std::size_t> cached_rows{};
+  // A column is absent if the cache holds all that follows from it.
+  std::unordered_map<const Column*, Demand> demands{};
   // Every row that a fit, an output or a target takes.
   Rows rows{};
   // The node that made each row that was unusable from the start.

@@ -50,8 +50,8 @@ void write_recipe(Work& work) {
     recipe["inputs"][wire.port->name].push_back({input.hex(), wire.coordinates.text()});
   }
   // Text from a command line need not be UTF-8, which CBOR does not mind.
-  const std::vector<std::uint8_t> bytes = nlohmann::json::to_cbor(recipe);
-  work.recipe = Digest::of(bytes_of(std::span(bytes)));
+  nlohmann::json::to_cbor(recipe, work.record);
+  work.recipe = Digest::of(work.record);
 }
 
 }  // namespace morphflow

@@ -30,6 +30,9 @@ class Slicer {
     if (column.spec().role == NodeSpec::Role::source) {
       return std::string(Slice::input);
     }
+    if (column.spec().runs_commands) {
+      throw InputError("'{}' runs a command, and what is saved must never run code", column.name());
+    }
     const auto [name, is_new] = name_of(column);
     if (is_new) {
       nlohmann::json node{{"type", column.spec().type}};
@@ -66,6 +69,9 @@ class Slicer {
           fitted.footprint.merge(behind->given->footprint);
         }
         std::ranges::for_each(behind->seen, [&](const SharedRows& rows) { fitted.footprint.add(*rows); });
+      }
+      for (const Column* behind : pretrained_behind({.fit = &fit})) {
+        std::ranges::for_each(behind->trained_on, [&](const SharedRows& rows) { fitted.footprint.add(*rows); });
       }
     }
     return name;

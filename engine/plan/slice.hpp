@@ -27,6 +27,7 @@ struct Slice {
 
 using ValueSource = std::function<std::shared_ptr<const Value>(const Fit&)>;
 
+// Throws InputError if one of the maps runs a command.
 Slice slice_at(const Column& column, const ValueSource& value_of);
 
 }  // namespace morphflow

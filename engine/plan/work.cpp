@@ -46,6 +46,24 @@ std::vector<const Fit*> with_upstream(std::vector<const Fit*> fits) {
   return fits;
 }
 
+std::vector<const Column*> pretrained_behind(const Wire& wire) {
+  std::vector<const Column*> found;
+  std::set<const Work*> seen;
+  for (std::vector waiting{&wire}; !waiting.empty();) {
+    const Wire& next = *waiting.back();
+    waiting.pop_back();
+    const Work* work = next.column != nullptr ? static_cast<const Work*>(next.column) : next.fit;
+    if (work == nullptr || !seen.insert(work).second) {
+      continue;
+    }
+    if (next.column != nullptr && !next.column->trained_on.empty()) {
+      found.push_back(next.column);
+    }
+    std::ranges::for_each(work->wires, [&](const Wire& input) { waiting.push_back(&input); });
+  }
+  return found;
+}
+
 Layout layout_of(const BatchMapNode& node, const std::vector<Input>& inputs) {
   Layout layout = node.layout();
   for (const Input& input : inputs) {

@@ -37,7 +37,9 @@ struct Work {
   std::vector<Wire> wires{};
   Layout layout{};
 
-  // The digest of a record of its type, version, parameters, libraries and inputs. Names and paths are not in it.
+  // Its type, version, parameters, libraries and inputs, as CBOR. Names and paths are not in it.
+  std::string record{};
+  // The digest of that.
   Digest recipe{};
   // What it and the maps above it read of a row.
   Reads reads{};
@@ -66,6 +68,8 @@ struct Column : Work {
   // Counts the steps above it that go from parents to children, or to a larger batch. Only columns of one generation
   // are fused, so that a parent is not mapped twice at once and a large batch does not hold large inputs.
   int generation = 0;
+  // The rows behind a model that it brings from elsewhere, as each instance that was merged into it names them.
+  std::vector<SharedRows> trained_on{};
 };
 
 // A value with all that the users of its fit need to know.
@@ -90,6 +94,9 @@ struct Output : Work {};
 
 // These fits, and every fit that went into them.
 std::vector<const Fit*> with_upstream(std::vector<const Fit*> fits);
+
+// The columns with `trained_on` rows among the wire's work and all that went into it.
+std::vector<const Column*> pretrained_behind(const Wire& wire);
 
 // What a map says of its layout, with the marks of its inputs.
 Layout layout_of(const BatchMapNode& node, const std::vector<Input>& inputs);

@@ -102,7 +102,8 @@ void Evaluation::compute(const Link& link, const Rows& rows) {
   for (const RowPtr& row : rows) {
     // A node that does not augment is not told the draw, so that it cannot come to depend on it.
     const bool augments = link.map->augments();
-    Sample sample{.row = row.get(), .draw = augments ? draw_ : 0};
+    Sample sample{
+        .row = row.get(), .draw = augments ? draw_ : 0, .check_interrupt = [this] { state_.check_interrupt(); }};
     std::shared_ptr<const Failure> failure;
     for (std::size_t slot = 0; slot < link.inputs.size() && !failure; ++slot) {
       failure = gather(link, slot, sample);
@@ -154,13 +155,17 @@ void Evaluation::map(const Link& link, std::span<const Sample> samples) {
   Cell failure;
   try {
     tensors = link.map->map_batch(samples);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const BrokenNode& error) {
+    throw RunError("{}: {}", link.column->label(), error.what());
   } catch (const BadRow& error) {
     failure = failed(link, error.what(), false);
   } catch (const std::exception& error) {
     failure = failed(link, error.what(), true);
   }
   const bool must_retry = failure.failure && samples.size() > 1;
-  state_.ledger().count_computed(*link.column, must_retry ? 0 : samples.size(), Ledger::Clock::now() - start);
+  state_.ledger().count_computed(*link.column, must_retry ? 0 : samples.size(), start);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     if (must_retry) {
       map(link, samples.subspan(i, 1));

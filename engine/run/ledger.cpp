@@ -4,17 +4,19 @@
 #include <ranges>
 #include <tuple>
 
+#include <unistd.h>
+
 namespace morphflow {
 
-Ledger::Ledger(const Plan& plan) : plan_(plan) {
+Ledger::Ledger(const Plan& plan, bool keeps_spans) : plan_(plan), keeps_spans_(keeps_spans) {
   for (const GraphNode& node : plan.graph->nodes) {
     counters_.try_emplace(&node);
   }
   for (const Column& column : plan.columns) {
     column_names_[column.recipe] = column.name();
   }
-  for (const auto& [column, count] : plan.cached_rows) {
-    count_cached(*column, count);
+  for (const auto& [column, demand] : plan.demands) {
+    count_cached(*column, demand.cached);
   }
   for (const RowPtr& row : plan.rows) {
     if (!row->failure.empty()) {
@@ -23,10 +25,15 @@ Ledger::Ledger(const Plan& plan) : plan_(plan) {
   }
 }
 
-void Ledger::count_computed(const Work& work, std::size_t count, Clock::duration time) {
+void Ledger::count_computed(const Work& work, std::size_t count, Clock::time_point start, Clock::duration waiting) {
+  const Clock::time_point end = Clock::now();
   Counters& counters = counters_.at(work.declared);
   counters.computed.fetch_add(count, std::memory_order_relaxed);
-  counters.ticks.fetch_add(time.count(), std::memory_order_relaxed);
+  counters.ticks.fetch_add((end - start - waiting).count(), std::memory_order_relaxed);
+  if (keeps_spans_) {
+    const std::scoped_lock lock(mutex_);
+    spans_.push_back({.work = &work, .count = count, .thread = gettid(), .start = start, .end = end});
+  }
 }
 
 void Ledger::count_cached(const Work& work, std::size_t count) { counters_.at(work.declared).cached += count; }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <string>
@@ -33,9 +34,19 @@ class Ledger {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit Ledger(const Plan& plan);
+  // One call of a node.
+  struct Span {
+    const Work* work;
+    std::size_t count;
+    int thread;
+    Clock::time_point start;
+    Clock::time_point end;
+  };
 
-  void count_computed(const Work& work, std::size_t count, Clock::duration time);
+  explicit Ledger(const Plan& plan, bool keeps_spans = false);
+
+  // For work that ends now. The time that it spent waiting for other nodes is theirs.
+  void count_computed(const Work& work, std::size_t count, Clock::time_point start, Clock::duration waiting = {});
   void count_cached(const Work& work, std::size_t count);
   // Hearing of a failure again changes nothing.
   void report(const RowPtr& row, const Failure& failure);
@@ -43,6 +54,8 @@ class Ledger {
   [[nodiscard]] std::map<std::string, NodeTally> tallies() const;
   // In the order of the rows' names.
   [[nodiscard]] std::vector<FailedRow> failures() const;
+  // For after the run.
+  [[nodiscard]] const std::deque<Span>& spans() const { return spans_; }
 
  private:
   struct Counters {
@@ -56,6 +69,8 @@ class Ledger {
   std::unordered_map<Digest, std::string> column_names_;
   mutable std::mutex mutex_;
   std::map<std::pair<const Row*, std::string>, FailedRow> failures_;
+  bool keeps_spans_;
+  std::deque<Span> spans_;
 };
 
 }  // namespace morphflow

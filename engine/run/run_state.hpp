@@ -15,8 +15,8 @@ namespace morphflow {
 // What the tasks of one run share: the cache, the values fitted so far and the counts. It is thread-safe.
 class RunState {
  public:
-  RunState(const Plan& plan, Cache& cache, const std::atomic<bool>* interrupt)
-      : cache_(cache), ledger_(plan), interrupt_(interrupt) {}
+  RunState(const Plan& plan, Cache& cache, const std::atomic<bool>* interrupt, bool keeps_spans)
+      : cache_(cache), ledger_(plan, keeps_spans), interrupt_(interrupt) {}
 
   Ledger& ledger() { return ledger_; }
 

@@ -11,6 +11,7 @@
 #include "engine/data/value.hpp"
 #include "engine/run/chain_reader.hpp"
 #include "engine/run/fit_journal.hpp"
+#include "engine/run/pass_mapper.hpp"
 
 namespace morphflow {
 namespace {
@@ -19,24 +20,6 @@ namespace flow = tbb::flow;
 
 // Enough rows that handing them to a thread costs little, and few enough that the threads finish together.
 constexpr std::size_t rows_per_task = 8;
-
-void map_items(RunState& state, Chain& chain, const Pass& pass, std::span<const Pass::Item> items) {
-  Evaluation evaluation(state, 0);
-  for (const Column* column : pass.columns) {
-    Rows rows;
-    for (const Pass::Item& item : items) {
-      if (std::ranges::contains(item.columns, column)) {
-        rows.push_back(item.row);
-      }
-    }
-    const std::vector<Cell> cells = evaluation.get(chain.link(*column), rows);
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (cells[i].failure) {
-        state.ledger().report(rows[i], *cells[i].failure);
-      }
-    }
-  }
-}
 
 void report_lost(const Fit& fit, const std::vector<LostRow>& lost, Ledger& ledger) {
   const auto report = [&](const RowPtr& row) {
@@ -159,14 +142,14 @@ class Runner::FlowGraph {
     flow::continue_node<flow::continue_msg> start;
     flow::broadcast_node<flow::continue_msg> done;
     std::once_flag bound;
-    std::unique_ptr<Chain> chain;
+    std::unique_ptr<PassMapper> mapper;
     std::atomic<std::size_t> rows_left = 0;
     bool is_done = false;
   };
 
   struct Task {
     Vertex* vertex;
-    std::span<const Pass::Item> items;
+    std::span<const RowPtr> rows;
   };
 
   static std::size_t batch_size(const Pass& pass) {
@@ -187,7 +170,7 @@ class Runner::FlowGraph {
   }
 
   static void finish(Vertex& vertex) {
-    vertex.chain.reset();
+    vertex.mapper.reset();
     vertex.is_done = true;
     vertex.done.try_put({});
   }
@@ -205,20 +188,20 @@ class Runner::FlowGraph {
 
   void start(Vertex& vertex) {
     const Step& step = vertex.step;
-    const std::span items(step.pass.items);
+    const std::span rows(*step.pass.rows);
     if (step.fit != nullptr && step.fit->spec().takes_turns) {
       one_at_a_time_.try_put(&vertex);
       return;
     }
-    if (items.empty()) {
+    if (rows.empty()) {
       run_alone(vertex);
       return;
     }
-    vertex.rows_left = items.size();
+    vertex.rows_left = rows.size();
     const std::size_t batch = batch_size(step.pass);
     const std::size_t length = batch * std::max<std::size_t>(rows_per_task / batch, 1);
-    for (std::size_t first = 0; first < items.size(); first += length) {
-      queue_.try_put({.vertex = &vertex, .items = items.subspan(first, std::min(length, items.size() - first))});
+    for (std::size_t first = 0; first < rows.size(); first += length) {
+      queue_.try_put({.vertex = &vertex, .rows = rows.subspan(first, std::min(length, rows.size() - first))});
     }
   }
 
@@ -226,19 +209,17 @@ class Runner::FlowGraph {
     Vertex& vertex = *task.vertex;
     const Pass& pass = vertex.step.pass;
     guarded([&] {
-      std::call_once(vertex.bound, [&] {
-        vertex.chain = std::make_unique<Chain>(runner_.state_);
-        std::ranges::for_each(pass.columns, [&](const Column* column) { vertex.chain->link(*column); });
-      });
+      std::call_once(vertex.bound,
+                     [&] { vertex.mapper = std::make_unique<PassMapper>(runner_.state_, runner_.plan_, pass); });
       const std::size_t batch = batch_size(pass);
-      for (std::size_t first = 0; first < task.items.size(); first += batch) {
+      for (std::size_t first = 0; first < task.rows.size(); first += batch) {
         runner_.state_.check_interrupt();
-        const auto items = task.items.subspan(first, std::min(batch, task.items.size() - first));
-        map_items(runner_.state_, *vertex.chain, pass, items);
-        runner_.count_of(pass).done += items.size();
+        const auto rows = task.rows.subspan(first, std::min(batch, task.rows.size() - first));
+        vertex.mapper->map(rows);
+        runner_.count_of(pass).done += rows.size();
       }
     });
-    if (vertex.rows_left.fetch_sub(task.items.size()) == task.items.size()) {
+    if (vertex.rows_left.fetch_sub(task.rows.size()) == task.rows.size()) {
       finish(vertex);
     }
   }
@@ -255,10 +236,13 @@ class Runner::FlowGraph {
 };
 
 Runner::Runner(const Plan& plan, Cache& cache, RunOptions options)
-    : plan_(plan), cache_(cache), options_(std::move(options)), state_(plan, cache, options_.interrupt) {
+    : plan_(plan),
+      cache_(cache),
+      options_(std::move(options)),
+      state_(plan, cache, options_.interrupt, options_.is_traced) {
   for (const Step& step : plan.steps) {
-    if (!step.pass.items.empty()) {
-      count_of(step.pass).total += step.pass.items.size();
+    if (!step.pass.rows->empty()) {
+      count_of(step.pass).total += step.pass.rows->size();
     } else if (step.fit != nullptr && step.is_wanted && !step.is_cached) {
       ++progress_.fits.total;
     }
@@ -274,6 +258,13 @@ void Runner::run() {
   }
   cache_.flush();
 }
+
+std::vector<Cell> Runner::read(const Column& column, const Rows& rows) {
+  Chain chain(state_);
+  return Evaluation(state_, 0).get(chain.link(column), rows);
+}
+
+Layout Runner::layout_of(const Column& column) { return Chain(state_).link(column).layout; }
 
 std::vector<Finding> Runner::take_findings() {
   std::vector<Finding> findings;
@@ -298,7 +289,7 @@ void Runner::run_fit(const Step& step) {
     const std::unique_ptr<Node> node = chain.bind(fit);
     const auto start = Ledger::Clock::now();
     Value value = naming(fit, [&] { return dynamic_cast<const FitNode&>(*node).fit(reader); });
-    state_.ledger().count_computed(fit, 1, Ledger::Clock::now() - start - reader.time_reading());
+    state_.ledger().count_computed(fit, 1, start, reader.time_reading());
     record = {.value = std::make_shared<const Value>(std::move(value)), .lost = reader.lost()};
     state_.store(fit, *record);
     journal.close();
@@ -315,7 +306,7 @@ void Runner::run_output(const Step& step) {
   const std::unique_ptr<Node> node = chain.bind(output);
   const auto start = Ledger::Clock::now();
   naming(output, [&] { dynamic_cast<const OutputNode&>(*node).write(reader, writer); });
-  state_.ledger().count_computed(output, 0, Ledger::Clock::now() - start - reader.time_reading());
+  state_.ledger().count_computed(output, 0, start, reader.time_reading());
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

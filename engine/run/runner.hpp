@@ -17,6 +17,8 @@ struct RunOptions {
   std::filesystem::path folder{};
   // Once it is set, the run throws Interrupted as soon as the rows in hand are done.
   const std::atomic<bool>* interrupt = nullptr;
+  // Whether the ledger keeps a span for each call of a node.
+  bool is_traced = false;
 };
 
 // What an output published.
@@ -36,7 +38,9 @@ class Runner {
   [[nodiscard]] const Progress& progress() const { return progress_; }
   [[nodiscard]] const Ledger& ledger() { return state_.ledger(); }
 
-  // These three are for after the run.
+  // These are for after the run.
+  [[nodiscard]] std::vector<Cell> read(const Column& column, const Rows& rows);
+  [[nodiscard]] Layout layout_of(const Column& column);
   [[nodiscard]] std::shared_ptr<const Value> value_of(const Fit& fit) const { return state_.value_of(fit); }
   // In the order of the plan's outputs.
   [[nodiscard]] std::vector<Finding> take_findings();

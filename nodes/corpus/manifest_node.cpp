@@ -1,6 +1,7 @@
 #include "engine/graph/declaration.hpp"
 #include "nodes/corpus/listing.hpp"
 #include "nodes/corpus/manifest.hpp"
+#include "nodes/corpus/sample.hpp"
 #include "nodes/image/decode.hpp"
 #include "nodes/image/image.hpp"
 #include "nodes/kinds.hpp"
@@ -43,6 +44,7 @@ class Manifest final : public RowsNode, public MapNode {
     for (const std::string& name : rows.empty() ? fetched_ : Texts()) {
       std::ranges::move(read_fetched_set(name), std::back_inserter(rows));
     }
+    keep_sample(rows, planning);
     planning.identify_files(rows);
     Rows photos = photos_of(std::move(rows), planning);
     if (std::ranges::none_of(photos, [](const RowPtr& photo) { return photo->failure.empty(); })) {

@@ -29,12 +29,12 @@ class DrawnFaces final : public RowsNode, public MapNode {
     node.not_cached();
   }
 
-  std::vector<RowSet> make_rows(Planning& /*planning*/) override {
+  std::vector<RowSet> make_rows(Planning& planning) override {
     std::vector<Row> rows;
-    rows.reserve(2 * people_);
-    for (std::size_t person = 1; person <= people_; ++person) {
-      rows.push_back(photo_of(person, "document"));
-      rows.push_back(photo_of(person, "live"));
+    const std::size_t count = std::min(2 * people_, planning.row_limit().value_or(2 * people_));
+    rows.reserve(count);
+    for (std::size_t photo = 0; photo < count; ++photo) {
+      rows.push_back(photo_of(1 + photo / 2, photo % 2 == 0 ? "document" : "live"));
     }
     return {{.rows = share_rows(std::move(rows))}};
   }

@@ -1,9 +1,9 @@
 #include "nodes/face/eye_finder.hpp"
 
 #include "nodes/corpus/assets.hpp"
-#include "nodes/face/mtcnn.hpp"
-#include "nodes/face/yunet.hpp"
 #include "nodes/image/image.hpp"
+#include "nodes/vision/module.hpp"
+#include "nodes/vision/mtcnn.hpp"
 
 namespace morphflow {
 
@@ -32,9 +32,9 @@ void EyeFinder::check() const {
 
 void EyeFinder::prepare() {
   if (detector_ == "yunet") {
-    network_ = std::make_shared<const Yunet>(read_model("yunet").front());
+    network_ = vision().yunet(read_model("yunet").front());
   } else if (detector_ == "mtcnn") {
-    network_ = std::make_shared<const Mtcnn>(read_model("mtcnn"), smallest_face_);
+    network_ = vision().mtcnn(read_model("mtcnn"), smallest_face_);
   }
 }
 

@@ -1,6 +1,5 @@
-#include <opencv2/features.hpp>
-
 #include "nodes/features/grid_descriptor.hpp"
+#include "nodes/vision/module.hpp"
 
 namespace morphflow {
 namespace {
@@ -26,9 +25,7 @@ class Sift final : public GridDescriptor {
     for (const cv::Rect2f cell : cells()) {
       points.emplace_back((cell.tl() + cell.br()) / 2, 2 * std::min(cell.width, cell.height) / span_per_size, 0);
     }
-    cv::Mat1f descriptors;
-    // With one layer to the octave, it blurs the face four times and not six. Only the first is read.
-    cv::SIFT::create(0, 1)->compute(as_mat(sample[in_]), points, descriptors);
+    const cv::Mat1f descriptors = vision().sift(as_mat(sample[in_]), std::move(points));
     return Tensor::from(std::span(descriptors[0], descriptors.total()));
   }
 };

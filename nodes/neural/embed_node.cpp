@@ -27,6 +27,7 @@ class Embed final : public BatchMapNode, public OnDevice {
     }
   }
 
+  [[nodiscard]] Needs needs() const override { return {.gpu = may_use_gpu()}; }
   [[nodiscard]] Layout layout() const override { return numbered_features("embedding_", length); }
 
   // The engine's threads each run batches of their own, so results do not depend on how many there are.

@@ -3,7 +3,7 @@
 #include <torch/headeronly/version.h>
 
 #include "engine/data/value.hpp"
-#include "nodes/neural/library.hpp"
+#include "nodes/library.hpp"
 
 namespace morphflow {
 

@@ -52,6 +52,7 @@ class Siamese final : public FitNode, public OnDevice, public neural::Regimen {
     }
   }
 
+  [[nodiscard]] Needs needs() const override { return {.gpu = may_use_gpu()}; }
   [[nodiscard]] Layout layout() const override { return in_.layout; }
 
   [[nodiscard]] Value fit(Reader& reader) const override {

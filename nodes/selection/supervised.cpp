@@ -16,6 +16,11 @@ void SupervisedFit::check() const {
   }
 }
 
+Needs SupervisedFit::needs() const {
+  // The table, and as much again for its bins, ranks or scaled copy.
+  return {.bytes = 2 * in_.rows->size() * element_count(in_.layout.shape) * sizeof(float)};
+}
+
 TrainingSet SupervisedFit::read_training_set(Reader& reader) const {
   auto [rows, features] = reader.read(in_);
   if (const char* missing = missing_class(rows)) {

@@ -24,6 +24,7 @@ class SupervisedFit : public FitNode {
   [[nodiscard]] bool uses(const Row& row) const override;
   void check() const override;
   [[nodiscard]] Layout layout() const override { return in_.layout; }
+  [[nodiscard]] Needs needs() const override;
 
  protected:
   template <class N>

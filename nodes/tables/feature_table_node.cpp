@@ -1,6 +1,7 @@
 #include <unordered_map>
 
 #include "engine/graph/declaration.hpp"
+#include "nodes/corpus/sample.hpp"
 #include "nodes/corpus/trial.hpp"
 #include "nodes/kinds.hpp"
 #include "nodes/tables/feature_file.hpp"
@@ -27,7 +28,7 @@ class FeatureTable final : public RowsNode, public MapNode {
     node.not_cached();
   }
 
-  std::vector<RowSet> make_rows(Planning& /*planning*/) override {
+  std::vector<RowSet> make_rows(Planning& planning) override {
     FeatureFile file = read_feature_file(path_);
     std::vector<Entry> entries;
     std::ranges::transform(file.names, std::back_inserter(entries),
@@ -48,6 +49,7 @@ class FeatureTable final : public RowsNode, public MapNode {
       }
       row.origin = std::make_shared<const TableLine>(file.data, i);
     }
+    keep_sample(file.rows, planning);
     settle_trials(file.rows);
     return {{.rows = share_rows(std::move(file.rows))}};
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <fmt/ranges.h>
 // GCC takes one base of HighFive::Attribute, which is built first, to be unset when the next one reads it.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wuninitialized"
@@ -163,6 +164,37 @@ StoredTable read_column_file(const std::filesystem::path& path) {
     return table;
   } catch (const std::exception& error) {
     throw InputError("cannot read the table {}: {}", path.string(), error.what());
+  }
+}
+
+std::vector<Tensor> read_rows(const std::filesystem::path& path, std::size_t count, const Layout& layout) {
+  const auto lock = lock_hdf5();
+  try {
+    const HighFive::File file = open_file(path, HighFive::File::ReadOnly);
+    if (!file.exist("data")) {
+      throw RunError("the answer must hold a dataset `data`, and holds: {}", fmt::join(file.listObjectNames(), ", "));
+    }
+    const HighFive::DataSet data = file.getDataSet("data");
+    Shape wanted = layout.shape;
+    wanted.insert(wanted.begin(), count);
+    // Sides of 1 may be left out.
+    const auto sides = [](Shape shape) {
+      std::erase(shape, 1);
+      return shape;
+    };
+    if (sides(data.getDimensions()) != sides(wanted)) {
+      throw RunError("the answer's `data` is {}, where {} is needed; `gives` and `shape` say what a row is",
+                     fmt::join(data.getDimensions(), " x "), fmt::join(wanted, " x "));
+    }
+    Tensor all(layout.element, wanted);
+    data.read_raw(all.bytes().data(), type_of(layout.element));
+    std::vector<Tensor> rows;
+    for (const auto bytes : all.bytes() | std::views::chunk(all.bytes().size() / count)) {
+      std::ranges::copy(bytes, rows.emplace_back(layout.element, layout.shape).bytes().begin());
+    }
+    return rows;
+  } catch (const HighFive::Exception& error) {
+    throw RunError("the answer is not an HDF5 file of numbers: {}", error.what());
   }
 }
 

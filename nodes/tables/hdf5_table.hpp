@@ -44,4 +44,8 @@ struct StoredTable {
 // Throws InputError.
 StoredTable read_column_file(const std::filesystem::path& path);
 
+// The rows of a file's `data`, which another program wrote, in the layout's type. Throws RunError if they are not that
+// many or of its shape.
+std::vector<Tensor> read_rows(const std::filesystem::path& path, std::size_t count, const Layout& layout);
+
 }  // namespace morphflow

@@ -5,19 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "engine/plan/plan.hpp"
 #include "nodes/evaluation/error_rates.hpp"
 #include "nodes/scan/scan.hpp"
+#include "tools/morphflow/experiment.hpp"
 
 // Each throws InputError for exit status 2, and any other exception for 1.
 namespace morphflow {
-
-struct GraphArguments {
-  std::filesystem::path graph;
-  std::vector<std::string> overrides;
-  std::filesystem::path cache;
-  int threads = 1;
-};
 
 struct RunArguments : GraphArguments {
   // The default if empty.
@@ -27,11 +20,28 @@ struct RunArguments : GraphArguments {
   std::string command;
   // Whether the report shows the photos of the worst errors.
   bool shows_faces = false;
+  // Where to write a timeline, if anywhere.
+  std::filesystem::path trace;
+
+  [[nodiscard]] std::filesystem::path results_folder() const;
 };
 
-// On SIGINT or SIGTERM it keeps what was finished, and then dies of the signal.
+// On SIGINT, SIGTERM or SIGUSR1 it keeps what was finished, and then dies of the signal.
 void run_command(const RunArguments& arguments);
 void check_command(const GraphArguments& arguments);
+
+enum class PlanView : std::uint8_t { table, resolved, dot };
+
+void plan_command(const GraphArguments& arguments, PlanView view);
+
+struct ShowArguments : RunArguments {
+  std::optional<std::size_t> rows;
+  // The default if empty.
+  std::filesystem::path sheet;
+};
+
+// It shows the node `until`.
+void show_command(const ShowArguments& arguments);
 
 struct MetricsArguments {
   std::vector<std::filesystem::path> files;
@@ -57,8 +67,8 @@ void metrics_command(const MetricsArguments& arguments);
 
 void scan_command(const ScanOptions& options);
 
-// All types if `type` is empty.
-void nodes_command(const std::string& type);
+// All types if `type` is empty. `format` is empty, "markdown" or "schema".
+void nodes_command(const std::string& type, const std::string& format);
 
 // Lists the assets if no name is given.
 void fetch_command(const std::vector<std::string>& names, const std::string& mirror);

@@ -13,6 +13,7 @@
 #include "nodes/kinds.hpp"
 #include "nodes/report/choices.hpp"
 #include "nodes/report/panels.hpp"
+#include "tools/morphflow/terminal.hpp"
 
 namespace morphflow {
 namespace {
@@ -20,6 +21,7 @@ namespace {
 // A run fails when more than this share of a class, tool or dataset fails, and more than this many photos.
 constexpr double max_failed_share = 0.05;
 constexpr std::size_t max_failed_count = 3;
+constexpr std::size_t max_failures_shown = 5;
 
 std::string judge_failures(const Rows& rows, const std::vector<FailedRow>& failures) {
   std::unordered_set<const Row*> failed;
@@ -96,6 +98,18 @@ Experiment experiment_of(const Output& output, Assessment assessment, const Runn
 }
 
 }  // namespace
+
+void say_failures(const TextTable& failures) {
+  if (!failures.rows.empty()) {
+    say(fmt::format("{} failed:", failures.rows.size()));
+  }
+  for (const Fields& failure : failures.rows | std::views::take(max_failures_shown)) {
+    say(fmt::format("  {} ({}): {}", failure[0], failure[1], failure[2]));
+  }
+  if (failures.rows.size() > max_failures_shown) {
+    say("  ...");
+  }
+}
 
 Results gather_failures(const Plan& plan, const Ledger& ledger, const std::string& command) {
   Results results{.title = plan.graph->path.stem(),

@@ -1,63 +1,23 @@
 #include <algorithm>
-#include <csignal>
 #include <ranges>
 
-#include "engine/run/runner.hpp"
+#include "engine/plan/forecast.hpp"
 #include "nodes/report/audit_summary.hpp"
 #include "nodes/report/rate_tables.hpp"
 #include "nodes/report/report.hpp"
 #include "tools/morphflow/commands.hpp"
 #include "tools/morphflow/outcome.hpp"
-#include "tools/morphflow/progress_display.hpp"
 #include "tools/morphflow/run_record.hpp"
+#include "tools/morphflow/supervised_run.hpp"
 #include "tools/morphflow/terminal.hpp"
+#include "tools/morphflow/trace.hpp"
 
 namespace morphflow {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t max_failures_shown = 5;
 constexpr std::size_t max_results_shown = 60;
-
-std::atomic<bool> interrupted = false;
-std::atomic<int> last_signal = 0;
-
-// A second signal has its usual effect.
-void catch_signals() {
-  struct sigaction action{};
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  action.sa_handler = [](int number) {
-    last_signal = number;
-    interrupted = true;
-  };
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-}
-
-Cache open_cache(const GraphArguments& arguments) {
-  return {arguments.cache, [](const std::string& warning) { say("warning: " + warning); }};
-}
-
-// A long fit, or else the earliest kind of work that is not done.
-ProgressDisplay::Reading read_progress(const Progress& progress) {
-  if (const auto fit = progress.long_fit.load()) {
-    return {.unit = "steps of " + fit->label, .done = fit->done, .total = fit->total, .remark = fit->remark};
-  }
-  for (const auto& [unit, count] : {std::pair("photos", &progress.rows), std::pair("fits", &progress.fits),
-                                    std::pair("scores", &progress.fitted_rows)}) {
-    if (const std::size_t done = count->done; done < count->total) {
-      return {.unit = unit, .done = done, .total = count->total};
-    }
-  }
-  return {};
-}
-
-void run_with_progress(Runner& runner) {
-  const ProgressDisplay display([&] { return read_progress(runner.progress()); });
-  catch_signals();
-  runner.run();
-}
 
 std::string describe_work(const Progress& progress) {
   if (progress.rows.total + progress.fits.total + progress.fitted_rows.total == 0) {
@@ -77,41 +37,29 @@ std::string closing_table(const Results& results) {
                      left_out > 0 ? fmt::format("... and {} more rows in the report\n", left_out) : "");
 }
 
-void say_failures(const TextTable& failures) {
-  if (!failures.rows.empty()) {
-    say(fmt::format("{} failed:", failures.rows.size()));
-  }
-  for (const Fields& failure : failures.rows | std::views::take(max_failures_shown)) {
-    say(fmt::format("  {} ({}): {}", failure[0], failure[1], failure[2]));
-  }
-  if (failures.rows.size() > max_failures_shown) {
-    say("  ...");
-  }
-}
-
 class Run {
  public:
   explicit Run(const RunArguments& arguments)
       : arguments_(arguments),
-        cache_(open_cache(arguments)),
-        plan_(make_plan(Graph::load(arguments.graph, arguments.overrides), cache_, {.shard = arguments.shard})) {
+        cache_(open_cache(arguments.cache)),
+        plan_(plan_for(arguments, cache_, {.shard = arguments.shard})) {
     std::ranges::for_each(plan_.notes, say);
   }
 
   void run_shard(const Shard& shard) {
-    Runner runner(plan_, cache_, {.interrupt = &interrupted});
-    run_with_progress(runner);
+    Runner runner(plan_, cache_, options());
+    run(runner);
     say_failures(gather_failures(plan_, runner.ledger(), arguments_.command).failures);
     say(fmt::format("Shard {}/{} of stage {} of {} is done in {}: {}.", shard.index, shard.count, shard.stage,
                     plan_.stages, duration_text(seconds()), describe_work(runner.progress())));
   }
 
   void run_whole() {
-    const ResultsFolder out(arguments_.out.empty() ? "results" / arguments_.graph.stem() : arguments_.out,
-                            arguments_.graph.filename());
-    Runner runner(plan_, cache_, {.folder = out.draft(), .interrupt = &interrupted});
+    const ResultsFolder out(arguments_.results_folder(), plan_.graph->path.filename());
+    Runner runner(plan_, cache_, options(out.draft()));
     try {
-      run_with_progress(runner);
+      run(runner);
+      note_recipes(plan_, cache_);
     } catch (const RunError& error) {
       Results results = gather_failures(plan_, runner.ledger(), arguments_.command);
       results.verdict = error.what();
@@ -134,6 +82,27 @@ class Run {
 
  private:
   [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Ledger::Clock::now() - start_).count(); }
+
+  [[nodiscard]] RunOptions options(const fs::path& folder = {}) const {
+    return {.folder = folder, .interrupt = interrupt_flag(), .is_traced = !arguments_.trace.empty()};
+  }
+
+  // The timeline of a run that stops early is wanted most.
+  void run(Runner& runner) const {
+    const auto planned = Ledger::Clock::now();
+    const auto trace = [&] {
+      if (!arguments_.trace.empty()) {
+        write_trace(arguments_.trace, runner.ledger(), start_, planned);
+      }
+    };
+    try {
+      run_with_progress(runner);
+    } catch (const std::runtime_error&) {
+      trace();
+      throw;
+    }
+    trace();
+  }
 
   void publish(const ResultsFolder& out, Runner& runner, const Results& results, ResultsFolder::Names outputs) const {
     WrittenFiles files{.outputs = outputs};
@@ -174,29 +143,15 @@ class Run {
 
 }  // namespace
 
-void run_command(const RunArguments& arguments) {
-  try {
-    with_threads(arguments.threads, [&] {
-      Run run(arguments);
-      arguments.shard ? run.run_shard(*arguments.shard) : run.run_whole();
-    });
-  } catch (const Interrupted&) {
-    say("Interrupted. What was finished is in the cache, and the same command goes on from there.");
-    // A shell stops a loop of commands only if they die of the signal.
-    std::raise(last_signal);
-    throw;
-  }
+fs::path RunArguments::results_folder() const {
+  // A trial must not replace the results of a whole run.
+  return out.empty() ? fs::path("results") / (graph.stem().string() + (is_trial() ? "-trial" : "")) : out;
 }
 
-void check_command(const GraphArguments& arguments) {
-  with_threads(arguments.threads, [&] {
-    Graph graph = Graph::load(arguments.graph, arguments.overrides);
-    Cache cache = open_cache(arguments);
-    const Plan plan = make_plan(std::move(graph), cache, {.will_run = false});
-    std::ranges::for_each(plan.notes, say);
-    say_failures(gather_failures(plan, Ledger(plan), "").failures);
-    say(fmt::format("{} is sound: {} nodes, {} rows, {} stages.", arguments.graph.string(), plan.graph->nodes.size(),
-                    plan.rows.size(), plan.stages));
+void run_command(const RunArguments& arguments) {
+  run_interruptibly(arguments.threads, [&] {
+    Run run(arguments);
+    arguments.shard ? run.run_shard(*arguments.shard) : run.run_whole();
   });
 }
 

@@ -47,6 +47,11 @@ std::string aligned(const TextTable& table) {
   return table.footnote.empty() ? text : text + table.footnote + '\n';
 }
 
+void print(const TextTable& table) {
+  fmt::print("{}", is_terminal(stdout) ? aligned(table) : table.csv());
+  std::fflush(stdout);
+}
+
 std::string wrapped(std::string_view text, std::size_t indent) {
   std::string lines;
   std::string line;

@@ -16,6 +16,9 @@ void say(std::string_view line);
 // Columns padded to one width, with numbers on the right.
 std::string aligned(const TextTable& table);
 
+// On standard output: aligned on a terminal, and CSV in a pipe.
+void print(const TextTable& table);
+
 // Breaks text into lines that start with `indent` and fit 100 columns.
 std::string wrapped(std::string_view text, std::size_t indent);
 

@@ -4,10 +4,10 @@
 #include "nodes/corpus/assets.hpp"
 #include "nodes/corpus/manifest.hpp"
 #include "nodes/face/drawing.hpp"
-#include "nodes/face/mtcnn.hpp"
-#include "nodes/face/yunet.hpp"
 #include "nodes/image/decode.hpp"
 #include "nodes/image/image.hpp"
+#include "nodes/vision/mtcnn.hpp"
+#include "nodes/vision/yunet.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/scratch.hpp"
 

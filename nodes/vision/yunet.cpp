@@ -1,4 +1,4 @@
-#include "nodes/face/yunet.hpp"
+#include "nodes/vision/yunet.hpp"
 
 #include <opencv2/imgproc.hpp>
 

@@ -1,4 +1,4 @@
-#include "nodes/face/mtcnn_network.hpp"
+#include "nodes/vision/mtcnn_network.hpp"
 
 #include <array>
 #include <ranges>

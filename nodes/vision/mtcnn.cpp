@@ -1,9 +1,9 @@
-#include "nodes/face/mtcnn.hpp"
+#include "nodes/vision/mtcnn.hpp"
 
 #include <opencv2/dnn.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "nodes/face/mtcnn_network.hpp"
+#include "nodes/vision/mtcnn_network.hpp"
 
 namespace morphflow {
 namespace {
