@@ -19,6 +19,13 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 # Without contraction, a * b + c rounds alike on every processor, so hosts of a mixed cluster can share a cache.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -ffp-contract=off)
 add_link_options(-Wl,--as-needed)
+option(MORPHFLOW_SANITIZE "Build with Clang's sanitizers, for tools/sanitize" OFF)
+if(MORPHFLOW_SANITIZE)
+  set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
+  add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,fuzzer-no-link
+    -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(CLI11 REQUIRED)

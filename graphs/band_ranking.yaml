@@ -1,7 +1,8 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # Figures 2 to 4 of the wavelet paper: entropy distributions, the tree of chosen bands, and KLD per band and dataset. The
 # bands are ranked on the training people alone.
 #
-#   morphflow run graphs/band_ranking.yaml manifest=A.csv,B.csv [wavelet=db4]
+#   morphflow run band_ranking manifest=A.csv,B.csv [wavelet=db4]
 params:
   manifest:
   eyes: mtcnn

@@ -1,7 +1,8 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # Trains on one dataset and on all, and tests on each, with and without feature selection.
 #
-#   morphflow run graphs/cross_dataset.yaml manifest=A.csv,B.csv [keep=others] [folds=5]
-#   morphflow run graphs/cross_dataset.yaml train=A.csv test=B.csv,C.csv
+#   morphflow run cross_dataset manifest=A.csv,B.csv [keep=others] [folds=5]
+#   morphflow run cross_dataset train=A.csv test=B.csv,C.csv
 params:
   manifest: []
   train: []

@@ -1,6 +1,7 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # The detectors of handcrafted.yaml, trained on clean photos and tested on photos that documents have spoilt.
 #
-#   morphflow run graphs/degraded.yaml manifest=A.csv [condition=jpeg,print_scan] [detector=hog]
+#   morphflow run degraded manifest=A.csv [condition=jpeg,print_scan] [detector=hog]
 params:
   manifest: []
   train: []

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # The detectors of handcrafted.yaml on faces that the program draws and morphs. It needs no download.
 params:
   people: 100

@@ -1,8 +1,9 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # Table 2 of the wavelet paper: the difference between a document's descriptors and the live photo's into an SVM, and
 # FaceNet's distance without training. `embedding` does the former with a face recognition model.
 #
-#   morphflow run graphs/differential_baselines.yaml manifest=A.csv,B.csv [test=UNSEEN.csv] [detector=lbp,bsif]
-#   morphflow run graphs/differential_baselines.yaml manifest=A.csv model=arcface.onnx mean=127.5 scale=0.00784
+#   morphflow run differential_baselines manifest=A.csv,B.csv [test=UNSEEN.csv] [detector=lbp,bsif]
+#   morphflow run differential_baselines manifest=A.csv model=arcface.onnx mean=127.5 scale=0.00784
 params:
   manifest: []
   train: []

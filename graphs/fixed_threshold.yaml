@@ -1,6 +1,7 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # The detectors of handcrafted.yaml as they would be deployed: with a threshold that is fixed on validation people.
 #
-#   morphflow run graphs/fixed_threshold.yaml train=A.csv test=B.csv [at=bpcer percent=5]
+#   morphflow run fixed_threshold train=A.csv test=B.csv [at=bpcer percent=5]
 params:
   manifest: []
   train: []

@@ -1,7 +1,8 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # Three single-image detectors, each a selection of handcrafted features and a random forest.
 #
-#   morphflow run graphs/handcrafted.yaml manifest=A.csv [folds=5] [detector=hog]
-#   morphflow run graphs/handcrafted.yaml train=A.csv test=B.csv,C.csv
+#   morphflow run handcrafted manifest=A.csv [folds=5] [detector=hog]
+#   morphflow run handcrafted train=A.csv test=B.csv,C.csv
 params:
   manifest: []
   train: []

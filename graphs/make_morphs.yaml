@@ -1,8 +1,9 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # Makes a corpus of morphs, documents and live photos, with a manifest.csv.
 #
-#   morphflow run graphs/make_morphs.yaml                     from London
-#   morphflow run graphs/make_morphs.yaml faces=canada
-#   morphflow run graphs/make_morphs.yaml manifest=mine.csv   from any bona fide photos with landmarks
+#   morphflow run make_morphs                     from London
+#   morphflow run make_morphs faces=canada
+#   morphflow run make_morphs manifest=mine.csv   from any bona fide photos with landmarks
 params:
   manifest: []
   faces: london

@@ -1,7 +1,8 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # Tables II to V of the feature-selection paper: a random forest on each kind of feature, without selection, trained on
 # one morph tool, on all but one and on all, and tested on each.
 #
-#   morphflow run graphs/mi_baselines.yaml manifest=A.csv [detector=hog] [keep=one]
+#   morphflow run mi_baselines manifest=A.csv [detector=hog] [keep=one]
 params:
   manifest: []
   train: []

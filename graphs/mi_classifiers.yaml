@@ -1,7 +1,8 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # Figure 7 of the feature-selection paper: six kinds of classifier on the same features, trained on all morph tools. C is
 # chosen on validation people.
 #
-#   morphflow run graphs/mi_classifiers.yaml manifest=A.csv [detector=hog] [classifier=svm_rbf]
+#   morphflow run mi_classifiers manifest=A.csv [detector=hog] [classifier=svm_rbf]
 params:
   manifest: []
   train: []

@@ -1,7 +1,8 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # Tables VI to XI and figures 3, 4 and 8 to 14 of the feature-selection paper: each kind of feature ranked by each method
 # on each morph tool, with the count chosen on validation people.
 #
-#   morphflow run graphs/mi_selection.yaml manifest=A.csv [detector=hog] [method=cmim2] [keep=others]
+#   morphflow run mi_selection manifest=A.csv [detector=hog] [method=cmim2] [keep=others]
 params:
   manifest: []
   train: []

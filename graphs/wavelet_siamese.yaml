@@ -1,8 +1,9 @@
+# yaml-language-server: $schema=../schemas/graph.schema.json
 # Table 1 of the wavelet paper: a Siamese network on six kinds of input, trained on all datasets together and tested on
 # each. Every one takes hours on a processor, so name the one you want.
 #
-#   morphflow run graphs/wavelet_siamese.yaml manifest=A.csv,B.csv [test=UNSEEN.csv] detector=bw22
-#   morphflow run graphs/wavelet_siamese.yaml train=A.csv test=B.csv detector=bw22 weights=none epochs=20
+#   morphflow run wavelet_siamese manifest=A.csv,B.csv [test=UNSEEN.csv] detector=bw22
+#   morphflow run wavelet_siamese train=A.csv test=B.csv detector=bw22 weights=none epochs=20
 params:
   manifest: []
   train: []

@@ -12,7 +12,8 @@ configure_file(embedded.cpp.in embedded.cpp @ONLY)
 
 add_library(morphflow_vision SHARED vision/module.cpp vision/mtcnn.cpp vision/mtcnn_network.cpp vision/yunet.cpp)
 target_link_libraries(morphflow_vision
-  PRIVATE fmt::fmt opencv_dnn opencv_features opencv_imgproc opencv_objdetect protobuf::libprotobuf TBB::tbb)
+  PRIVATE fmt::fmt opencv_dnn opencv_features opencv_imgcodecs opencv_imgproc opencv_objdetect opencv_xobjdetect
+    protobuf::libprotobuf TBB::tbb)
 
 # An object library, since nothing refers to a node's file: it registers itself.
 add_library(morphflow_nodes OBJECT
@@ -181,11 +182,9 @@ add_library(morphflow_nodes OBJECT
   wavelet/packets.cpp
 )
 target_link_libraries(morphflow_nodes
-  PUBLIC morphflow_graph opencv_core opencv_dnn opencv_features opencv_geometry opencv_imgproc opencv_imgcodecs
-    opencv_objdetect opencv_xobjdetect hwy::hwy TBB::tbb
+  PUBLIC morphflow_graph opencv_core opencv_geometry opencv_imgproc hwy::hwy TBB::tbb
   PRIVATE morphflow_cache hdf5-shared hwy::hwy_contrib JPEG::JPEG openjp2 OpenSSL::Crypto pantor::inja PkgConfig::exif
-    PkgConfig::icu PkgConfig::openblas protobuf::libprotobuf ${CMAKE_DL_LIBS} ${dlib_library} ${lbfgs_library}
-    ${svm_library})
+    PkgConfig::icu PkgConfig::openblas ${CMAKE_DL_LIBS} ${dlib_library} ${lbfgs_library} ${svm_library})
 # LibTorch's version is part of cache keys. Its headers are searched last, since they may hold a fmt of their own.
 set_source_files_properties(neural/network_value.cpp PROPERTIES COMPILE_OPTIONS -idirafter${torch_headers})
 

@@ -91,7 +91,8 @@ GraphHelp help_for(const Source& source) {
     const std::string comment = comment_beside(key);
     help.params.push_back({.name = key.text,
                            .values = fallback.flow_text(),
-                           .doc = comment.empty() ? doc_of_first_use(fallback.location, nodes) : comment});
+                           .doc = boost::trim_copy(doc_of_first_use(fallback.location, nodes) +
+                                                   (comment.empty() ? "" : " (" + comment + ")"))});
   }
   help.sweeps = sweeps_of(nodes);
   std::erase_if(help.sweeps, [&](const GraphHelp::Setting& sweep) { return text.params.contains(sweep.name); });

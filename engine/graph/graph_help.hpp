@@ -13,7 +13,7 @@ struct GraphHelp {
     std::string name{};
     // A param's default, or a sweep's values. Empty if it has no default, or if they come from the data.
     std::string values{};
-    // The comment on its line, or else what the first node that takes it says of it.
+    // What the first node that takes it says of it, and the comment on its line.
     std::string doc{};
   };
 

@@ -67,6 +67,10 @@ class TreeBuilder final : public YAML::EventHandler {
             .length = length};
   }
 
+  [[nodiscard]] Location innermost_place() const {
+    return open_.empty() ? root_.location : open_.back().first.location;
+  }
+
   Yaml finish() { return std::move(root_); }
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override { ++documents_; }
@@ -167,7 +171,7 @@ std::string syntax_hint(std::string_view line, const std::string& complaint) {
     return "indent with spaces, not tabs";
   }
   if (complaint == YAML::ErrorMsg::END_OF_MAP_FLOW || complaint == YAML::ErrorMsg::END_OF_SEQ_FLOW) {
-    return "a comma or a closing bracket is missing before this";
+    return "a comma or a closing bracket is missing after this";
   }
   if (complaint.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR)) {
     return "define it above, with &name";
@@ -185,7 +189,10 @@ Yaml Yaml::parse(const std::shared_ptr<const Source>& source, Mistakes& mistakes
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    const Location location = builder.place_of(error.mark);
+    // The parser notices a bracket that is left open only some lines on.
+    const bool is_unclosed =
+        error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW || error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW;
+    const Location location = is_unclosed ? builder.innermost_place() : builder.place_of(error.mark);
     throw GraphError(location, "this is not valid YAML: " + error.msg,
                      syntax_hint(source->line(location.line), error.msg));
   }

@@ -64,7 +64,7 @@ std::string upstream(const Wire& wire, const Work& work) {
   if (wire.fit != nullptr && wire.fit->declared == work.declared) {
     return "its fit runs";
   }
-  return "upstream: " + (wire.fit != nullptr ? wire.fit->name() : wire.column->name());
+  return "upstream: " + wire.source()->name();
 }
 
 Texts changed_inputs(const Work& work, json& before, json& now) {
@@ -73,7 +73,7 @@ Texts changed_inputs(const Work& work, json& before, json& now) {
   for (const Wire& wire : work.wires) {
     const std::string& port = wire.port->name;
     const std::size_t place = places[port]++;
-    if (before[port][place] != now[port][place] && (wire.column != nullptr || wire.fit != nullptr)) {
+    if (before[port][place] != now[port][place] && wire.source() != nullptr) {
       add_once(changes, upstream(wire, work));
     }
   }
@@ -161,7 +161,7 @@ class Forecaster {
     }
     forecast.instances = instances->second.size();
     for (const Instance& instance : instances->second) {
-      const Work* work = instance.column != nullptr ? static_cast<const Work*>(instance.column) : instance.fit;
+      const Work* work = Wire{.column = instance.column, .fit = instance.fit}.source();
       if (work != nullptr && work->declared != &node && work->declared->spec == node.spec) {
         add_once(forecast.same_as, work->name());
       }

@@ -13,12 +13,31 @@ using Role = NodeSpec::Role;
 std::vector<Input> inputs_of(const Work& work) {
   std::vector<Input> inputs(work.wires.size());
   for (std::size_t slot = 0; slot < inputs.size(); ++slot) {
-    const Wire& wire = work.wires[slot];
-    if (wire.column != nullptr || wire.fit != nullptr) {
-      inputs[slot].layout = wire.column != nullptr ? wire.column->layout : wire.fit->layout;
+    if (const Work* source = work.wires[slot].source()) {
+      inputs[slot].layout = source->layout;
     }
   }
   return inputs;
+}
+
+// Most instances of a sweep differ only in what will flow through them, and so need no check of their own. Row lists
+// and layouts live as long as the plan, so they can be told apart by address.
+Digest what_check_sees(const Work& work) {
+  constexpr std::size_t few_entries = 8;
+  const auto address = [](const void* object) { return reinterpret_cast<std::uintptr_t>(object); };
+  Hasher seen;
+  seen.add(address(work.variant));
+  for (const Wire& wire : work.wires) {
+    seen.add(address(wire.port)).add(address(wire.rows.get())).add(wire.coordinates.text());
+    if (const Work* source = wire.source()) {
+      const Layout& layout = source->layout;
+      const bool has_few = layout.entries && layout.entries->size() <= few_entries;
+      seen.add(has_few ? layout.names_digest() : Digest{.low = address(layout.entries.get())});
+      seen.add(std::to_underlying(layout.element)).add(bytes_of(std::span(layout.shape)));
+      std::ranges::for_each(layout.marks, [&](const std::string& mark) { seen.add(mark); });
+    }
+  }
+  return seen.digest();
 }
 
 }  // namespace
@@ -54,7 +73,11 @@ std::vector<std::pair<std::string, Instance>> Instantiator::instantiate(const Re
 
 void Instantiator::connect_and_check(const Work& work) {
   work.connect(*work.node, inputs_of(work));
+  if (checked_.contains(what_check_sees(work))) {
+    return;
+  }
   work.node->check();
+  checked_.insert(what_check_sees(work));
   if (std::string remark = work.node->remark(); !remark.empty()) {
     planning_.note(std::move(remark));
   }

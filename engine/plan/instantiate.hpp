@@ -2,6 +2,7 @@
 
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -56,6 +57,7 @@ class Instantiator {
   const PlanOptions& options_;
   LeakCheck& leak_check_;
   RowLists& lists_;
+  std::unordered_set<Digest> checked_;
   std::unordered_map<Digest, Column*> columns_;
   std::unordered_map<Digest, Fit*> fits_;
   std::map<std::pair<const Variant*, SharedRows>, SharedRows> used_;

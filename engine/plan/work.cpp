@@ -4,6 +4,8 @@
 
 namespace morphflow {
 
+const Work* Wire::source() const { return column != nullptr ? static_cast<const Work*>(column) : fit; }
+
 std::string Work::label() const {
   return coordinates.empty() ? name() : fmt::format("{} ({})", name(), coordinates.text());
 }
@@ -52,7 +54,7 @@ std::vector<const Column*> pretrained_behind(const Wire& wire) {
   for (std::vector waiting{&wire}; !waiting.empty();) {
     const Wire& next = *waiting.back();
     waiting.pop_back();
-    const Work* work = next.column != nullptr ? static_cast<const Work*>(next.column) : next.fit;
+    const Work* work = next.source();
     if (work == nullptr || !seen.insert(work).second) {
       continue;
     }

@@ -13,6 +13,7 @@ namespace morphflow {
 
 struct Column;
 struct Fit;
+struct Work;
 
 using SharedRows = std::shared_ptr<const Rows>;
 
@@ -24,6 +25,9 @@ struct Wire {
   const Fit* fit = nullptr;
   // Its place on the axes that the node gathers.
   Coordinates coordinates{};
+
+  // The column or the fit, if it has either.
+  [[nodiscard]] const Work* source() const;
 };
 
 struct Work {

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # Photos with their eyes found, audited for shortcuts as they were read, and then equalised if that is asked for.
 params:
   photos:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # The scores of three detectors: each a selection of features and a random forest.
 params:
   photos:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # Pairs of a document and a live photo, split by person, and faces of 160 x 160 as the wavelet paper has them.
 params:
   manifest:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # Photos split by person, and the features of the feature-selection paper on grey faces of 180 x 240.
 params:
   manifest:

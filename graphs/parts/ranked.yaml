@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # One ranking per method, and its first k features for k in steps.
 params:
   of:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # The 48 wavelet bands of grey faces, ranked by how far morphing moves their entropies, with the figures of that ranking.
 params:
   gray:

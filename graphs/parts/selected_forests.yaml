@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # Tests random forests on all features, on each count of selected ones, and on the count that validation people choose.
 params:
   all:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/graph.schema.json
 # An axis train_COLUMN of training sets. Each is validated on its own tools or datasets only, so that no choice sees
 # those that it is meant to meet first in the test.
 params:

@@ -1,9 +1,8 @@
-#include <opencv2/xobjdetect.hpp>
-
 #include "engine/graph/declaration.hpp"
 #include "nodes/features/cells.hpp"
 #include "nodes/image/image.hpp"
 #include "nodes/kinds.hpp"
+#include "nodes/vision/module.hpp"
 
 namespace morphflow {
 namespace {
@@ -45,10 +44,7 @@ class Hog final : public MapNode {
   }
 
   [[nodiscard]] Tensor map(const Sample& sample) const override {
-    std::vector<float> features;
-    cv::HOGDescriptor(window().size(), cell(), cell(), cell(), orientations_)
-        .compute(as_mat(sample[in_])(window()), features);
-    return Tensor::from(features);
+    return Tensor::from(vision().hog(as_mat(sample[in_])(window()), cell(), orientations_));
   }
 
  private:

@@ -1,11 +1,11 @@
 #include "nodes/image/decode.hpp"
 
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "nodes/image/image.hpp"
 #include "nodes/image/jpeg.hpp"
 #include "nodes/image/jpeg2000.hpp"
+#include "nodes/vision/module.hpp"
 
 namespace morphflow {
 namespace {
@@ -44,8 +44,8 @@ Tensor decode_with_opencv(std::string_view bytes) {
   cv::Mat picture;
   try {
     const SizeGuard::Scope guarded;
-    const cv::_InputArray file(reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size()));
-    if (cv::imdecode(file, cv::IMREAD_COLOR, &picture).empty()) {
+    picture = vision().decode(bytes);
+    if (picture.empty()) {
       throw BadRow("the file is damaged, or is not a picture in a known format");
     }
   } catch (const cv::Exception& error) {

@@ -10,11 +10,11 @@
 #include <jerror.h>
 // clang-format on
 #include <libexif/exif-data.h>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "nodes/image/decode.hpp"
 #include "nodes/image/image.hpp"
+#include "nodes/vision/module.hpp"
 
 namespace morphflow {
 namespace {
@@ -168,9 +168,7 @@ JpegTraits jpeg_traits(std::string_view bytes) {
 Tensor encode_jpeg(const Tensor& image, int quality) {
   cv::Mat colour;
   cv::cvtColor(as_mat(image), colour, image.shape()[2] == 1 ? cv::COLOR_GRAY2BGR : cv::COLOR_RGB2BGR);
-  std::vector<std::uint8_t> bytes;
-  cv::imencode(".jpg", colour, bytes, {cv::IMWRITE_JPEG_QUALITY, quality});
-  return Tensor::from(bytes);
+  return Tensor::from(std::vector<std::uint8_t>(std::from_range, vision().jpeg(colour, quality)));
 }
 
 std::string jpeg_version() {

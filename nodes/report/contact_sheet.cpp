@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <ranges>
 
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
+
+#include "nodes/vision/module.hpp"
 
 namespace morphflow {
 namespace {
@@ -67,9 +68,7 @@ std::string ContactSheet::png() const {
     write_caption(sheet(cv::Rect(corner.x, corner.y + cell.height, cell.width, lines * line_height)),
                   tiles_[i].caption);
   }
-  std::vector<uchar> bytes;
-  cv::imencode(".png", sheet, bytes);
-  return {std::from_range, bytes};
+  return vision().png(sheet);
 }
 
 }  // namespace morphflow

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "engine/data/digest.hpp"
 #include "nodes/report/render.hpp"
+#include "nodes/vision/module.hpp"
 
 namespace morphflow {
 namespace {
@@ -18,8 +17,6 @@ constexpr int shown_width = 270;
 std::string Picture::svg() const {
   cv::Mat bgr;
   cv::cvtColor(pixels, bgr, cv::COLOR_RGB2BGR);
-  std::vector<uchar> png;
-  cv::imencode(".png", bgr, png, {cv::IMWRITE_PNG_COMPRESSION, 6});
   auto keys = nlohmann::json::array();
   for (const auto& [colour, meaning] : legend) {
     keys.push_back({{"colour", fmt::format("rgb({},{},{})", colour[0], colour[1], colour[2])}, {"name", meaning}});
@@ -28,7 +25,7 @@ std::string Picture::svg() const {
                                 {"caveat", caveat},
                                 {"width", shown_width},
                                 {"height", shown_width * pixels.rows / pixels.cols},
-                                {"png", base64(bytes_of(std::span(png)))},
+                                {"png", base64(vision().png(bgr))},
                                 {"legend", keys}});
 }
 

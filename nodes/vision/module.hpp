@@ -7,8 +7,8 @@
 #include "nodes/face/face_detector.hpp"
 #include "nodes/library.hpp"
 
-// What needs OpenCV's dnn library. That brings sixty more, which would double the time that every command takes to
-// start, so it is in a module that the first use loads.
+// What needs OpenCV's dnn or imgcodecs library. Those bring ninety more, which would double the time that every command
+// takes to start, so they are in a module that the first use loads.
 namespace morphflow {
 
 struct Vision {
@@ -17,6 +17,13 @@ struct Vision {
   std::unique_ptr<FaceDetector> (*mtcnn)(std::vector<std::string> files, int smallest_face);
   // A row of 128 numbers for each point.
   cv::Mat1f (*sift)(const cv::Mat& grey, std::vector<cv::KeyPoint> points);
+  // Cell by cell, down each column.
+  std::vector<float> (*hog)(const cv::Mat& grey, cv::Size cell, int orientations);
+  // As BGR. Empty if the bytes are no picture.
+  cv::Mat (*decode)(std::string_view bytes);
+  // From BGR.
+  std::string (*png)(const cv::Mat& picture);
+  std::string (*jpeg)(const cv::Mat& picture, int quality);
 };
 
 extern "C" const Vision* morphflow_vision();

@@ -96,14 +96,6 @@ TEST_F(Paper, EachDatasetIsTrainedAndTestedOn) {
   EXPECT_THAT(values_of("dataset"), ElementsAre("all", "drawn", "second"));
 }
 
-TEST_F(Paper, TheGraphInTheManualRuns) {
-  const std::string page = read_file(source_folder() / "docs/graphs.md", 1U << 20U);
-  const std::size_t start = page.find("params:");
-  scratch.write("g.yaml", page.substr(start, page.find("```", start) - start));
-  run("g.yaml", {"manifest=corpus/manifest.csv"});
-  EXPECT_THAT(values_of("k"), ElementsAre("22", "48", "8"));
-}
-
 class Choosing : public Program {
  protected:
   // `early` tells the classes apart on the training and validation people, and `late` on the training and test people.

@@ -64,9 +64,20 @@ def channel_means(name, sides, axes):
     ]
     face = helper.make_tensor_value_info("face", TensorProto.FLOAT, ["batch", *sides])
     outputs = [helper.make_tensor_value_info(node.output[0], TensorProto.FLOAT, ["batch", 3]) for node in nodes]
-    graph = helper.make_graph(nodes, name, [face], outputs)
+    save_onnx(helper.make_graph(nodes, name, [face], outputs))
+
+
+def brightness():
+    """Its one output is the mean of all pixels."""
+    node = helper.make_node("ReduceMean", ["face"], ["mean"], axes=[1, 2, 3], keepdims=0)
+    face = helper.make_tensor_value_info("face", TensorProto.FLOAT, ["batch", 3, "height", "width"])
+    mean = helper.make_tensor_value_info("mean", TensorProto.FLOAT, ["batch"])
+    save_onnx(helper.make_graph([node], "brightness", [face], [mean]))
+
+
+def save_onnx(graph):
     model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
-    (HERE / f"{name}.onnx").write_bytes(model.SerializeToString())
+    (HERE / f"{graph.name}.onnx").write_bytes(model.SerializeToString())
 
 
 def arrays():
@@ -78,5 +89,6 @@ def arrays():
 if __name__ == "__main__":
     facenet()
     arrays()
+    brightness()
     channel_means("channels_first", [3, 112, 112], [2, 3])
     channel_means("channels_last", [112, 112, 3], [1, 2])

@@ -70,7 +70,10 @@ class Bench:
         if cold:
             shutil.rmtree(self.folder / "cache", ignore_errors=True)
         options = ["--threads", str(threads), "--cache", "cache", "--out", out]
-        return time_command([ROOT / "build/bin/morphflow", "run", path, *words, *options], self.folder)
+        return self.call("run", path, *words, *options)
+
+    def call(self, *words: str | Path) -> Timed:
+        return time_command([ROOT / "build/bin/morphflow", *words], self.folder)
 
     def nodes(self) -> dict[str, Any]:
         """The last run's tallies."""

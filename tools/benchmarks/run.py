@@ -5,6 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from authors import authors
 from features import features
 from gpu import gpu
 from harness import Bench, assets
@@ -22,6 +23,7 @@ BENCHMARKS = {
     "siamese": siamese,
     "gpu": gpu,
     "metrics": metrics,
+    "authors": authors,
 }
 
 

@@ -1,10 +1,8 @@
-#include "engine/graph/graph.hpp"
-
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
 #include "engine/data/random.hpp"
-#include "tests/support/scratch.hpp"
+#include "tests/engine/graph/toy_graph.hpp"
 
 namespace morphflow::test {
 namespace {
@@ -12,73 +10,8 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-Graph parse(const std::string& text, const Texts& overrides = {}) {
-  return Graph::parse({.path = "g.yaml", .text = text}, overrides);
-}
-
-std::string mistake_in(const std::string& text, const Texts& overrides = {}) {
-  return error_of<GraphError>([&] { parse(text, overrides); });
-}
-
-const std::string start = "nodes:\n  source: {type: toy_source}\n";
 const std::string with_params =
     "params: {base: 5, amount: $base}\n" + start + "  a: {type: toy_add, in: source, amount: $amount}";
-
-TEST(Graph, AnErrorGivesThePlaceTheLineAndASuggestion) {
-  EXPECT_EQ(mistake_in(start + "  a: {type: toy_add, in: source, amont: 3}"),
-            "g.yaml:3:34: error: toy_add has no parameter 'amont'\n"
-            "  a: {type: toy_add, in: source, amont: 3}\n"
-            "                                 ^~~~~ did you mean 'amount'?");
-}
-
-struct Case {
-  std::string nodes;
-  std::string place;
-  std::string message;
-};
-
-TEST(Graph, TypicalMistakesSayWhereAndWhat) {
-  const std::vector<Case> cases{
-      {"  a: {type: toy_ad, in: source}", "3:13", "did you mean 'toy_add'?"},
-      {"  a: {in: source}", "3:3", "'a' has no type"},
-      {"  a: {type: toy_add}", "3:3", "toy_add needs 'in'"},
-      {"  a: {type: toy_add, in: sorce}", "3:26", "did you mean 'source'?"},
-      {"  a: {type: toy_add, in: a}", "3:26", "depends on itself"},
-      {"  a: {type: toy_add, in: [source, source]}", "3:26", "takes one input"},
-      {"  a: {type: toy_add, in: source, amount: much}", "3:42", "must be a number from -1000 to 1000, not 'much'"},
-      {"  a: {type: toy_add, in: source, amount: 1e9}", "3:42", "from -1000 to 1000"},
-      {"  a: {type: toy_add, in: source, amount: nan}", "3:42", "must be a number"},
-      {"  a: {type: toy_add, in: source, amount: [1, 2]}", "3:42", "to sweep it"},
-      {"  a: {type: toy_add, in: source, amount:3}", "3:34", "put a space after the colon"},
-      {"  a: {type: toy_add, in: source, amount: $k}", "3:42", "there is no param 'k'"},
-      {"  a: {type: toy_add, in: source, amount: ${k}}", "3:", "write $name, without braces"},
-      {"  a: {type: toy_add, in: source, each: {amount: [1, 2]}}", "3:41", "nothing in this node uses $amount"},
-      {"  a: {type: toy_add, in: source, amount: $k, each: {k: [1, 1]}}", "3:60", "has '1' twice"},
-      {"  a: {type: toy_center, in: source, mean: source}", "3:43", "takes statistic, but 'source' gives number"},
-      {"  s: {type: toy_side, in: source}\n  a: {type: toy_add, in: s}", "4:26", "write s.train or .test"},
-      {"  s: {type: toy_side, in: source}\n  a: {type: toy_add, in: s.tset}", "4:26", "did you mean 'test'?"},
-      {"  a: {type: toy_sum, in: source, over: k}", "3:40", "has an axis 'k'"},
-      {"  source: {type: toy_source}", "3:3", "'source' is given twice"},
-      {"  a.b: {type: toy_source}", "3:3", "cannot be a name"},
-      {"  a: &x {type: toy_add, in: *x}", "3:29", "inside its own anchor"},
-      {"  a:\n    type: 'toy_add\n    in: source\n", "4:11", "quote is not closed"},
-      {"---\nnodes: {}", "4:1", "this is a second"},
-      {"node: {}", "3:1", "did you mean 'nodes'?"},
-  };
-  for (const auto& [nodes, place, message] : cases) {
-    EXPECT_THAT(mistake_in(start + nodes), AllOf(HasSubstr("g.yaml:" + place), HasSubstr(message))) << nodes;
-  }
-}
-
-TEST(Graph, ReportsEveryMistakeButNotItsEchoes) {
-  const std::string text = start + "  a: {type: nope}\n  b: {type: toy_add, in: a}\n  c: {type: toy_add, in: z}";
-  try {
-    parse(text);
-    FAIL();
-  } catch (const GraphError& error) {
-    EXPECT_EQ(error.diagnostics().size(), 2);
-  }
-}
 
 TEST(Graph, ParamsTakeDefaultsOtherParamsAndOverrides) {
   const auto amount = [](const Texts& overrides) {
@@ -93,7 +26,8 @@ TEST(Graph, AWrongOverrideIsPointedAt) {
   EXPECT_THAT(mistake_in(with_params, {"bas=1"}), HasSubstr("bas=1\n^~~ did you mean 'base'?"));
   EXPECT_THAT(mistake_in(with_params, {"base=x"}), AllOf(HasSubstr("command line"), HasSubstr("base=x\n     ^")));
   EXPECT_THAT(mistake_in(with_params, {"base"}), HasSubstr("name=value"));
-  EXPECT_THAT(mistake_in("params: {manifest: }\n" + start), HasSubstr("add manifest=... to the command"));
+  EXPECT_THAT(mistake_in("params: {base: , amount: $base}" + with_params.substr(with_params.find('\n'))),
+              HasSubstr("add base=... to the command"));
 }
 
 TEST(Graph, MergesAnchorsAndCountsThroughRanges) {

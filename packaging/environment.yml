@@ -1,0 +1,7 @@
+# What builds the conda package. tools/package installs it.
+name: morphflow-packaging
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rattler-build
