@@ -25,11 +25,12 @@ add_library(toy_nodes OBJECT engine/toy_nodes.cpp)
 target_link_libraries(toy_nodes PUBLIC morphflow_graph)
 
 morphflow_test(data_test ENGINE SOURCES engine/data/row_test.cpp LINK morphflow_data)
-morphflow_test(cache_test ENGINE SOURCES engine/cache/cache_test.cpp LINK morphflow_cache)
+morphflow_test(cache_test ENGINE SOURCES engine/cache/cache_test.cpp engine/cache/upkeep_test.cpp LINK morphflow_cache)
 morphflow_test(graph_test ENGINE SOURCES engine/graph/graph_test.cpp engine/graph/mistakes_test.cpp LINK toy_nodes)
 morphflow_test(plan_test ENGINE SOURCES engine/plan/plan_test.cpp LINK toy_nodes morphflow_plan)
 morphflow_test(run_test ENGINE
-  SOURCES engine/run/forecast_test.cpp engine/run/model_test.cpp engine/run/reuse_test.cpp engine/run/scheduling_test.cpp
+  SOURCES engine/run/faults_test.cpp engine/run/forecast_test.cpp engine/run/model_test.cpp
+    engine/run/reuse_test.cpp engine/run/scheduling_test.cpp
   LINK toy_nodes morphflow_run)
 
 morphflow_test(nodes_test
@@ -77,7 +78,8 @@ foreach(reader graph manifest)
   target_link_libraries(${reader}_fuzz PUBLIC morphflow_plan)
 endforeach()
 if(MORPHFLOW_SANITIZE)
-  set(readers corpus/assets corpus/labels corpus/listing corpus/manifest corpus/people corpus/split corpus/trial tables/csv)
+  set(readers corpus/assets corpus/labels corpus/listing corpus/manifest corpus/people corpus/split corpus/trial
+    tables/csv tables/numbers)
   list(TRANSFORM readers REPLACE .+ ${PROJECT_SOURCE_DIR}/nodes/\\0.cpp)
   add_executable(graph_fuzzer)
   add_executable(manifest_fuzzer ${readers} ${PROJECT_BINARY_DIR}/nodes/embedded.cpp)
@@ -96,4 +98,7 @@ python_test(Authors.Commands authors/commands_test.py)
 python_test(Authors.Docs authors/docs_test.py)
 python_test(Authors.Models authors/models_test.py)
 python_test(Authors.Schemas authors/schemas_test.py)
+python_test(Cluster.Faults cluster/faults_test.py)
+python_test(Cluster.Limits cluster/limits_test.py)
+python_test(Cluster.Slurm cluster/slurm_test.py)
 python_test(Report.InChromium report/report_test.py)

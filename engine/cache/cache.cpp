@@ -1,40 +1,43 @@
 #include "engine/cache/cache.hpp"
 
 #include <chrono>
+#include <ranges>
 
+#include "engine/cache/bookkeeping.hpp"
+#include "engine/cache/folder.hpp"
 #include "engine/data/errors.hpp"
 
 namespace morphflow {
 namespace {
 
-// A pack is closed at whichever comes first. The interval is all that a kill can lose.
-constexpr std::size_t pack_bytes = std::size_t{32} << 20U;
+// A pack is closed after this long, if it is not full sooner. That is all that a kill can lose.
 constexpr std::chrono::seconds pack_interval{3};
 
-Digest slot_of(const Digest& rows, const Digest& values) { return values == Digest{} ? rows : digest_of(rows, values); }
+// Both digests are uniform and independent, so mixing their words is as good as hashing them.
+Digest slot_of(const Digest& rows, const Digest& values) {
+  return {.high = rows.high + values.low, .low = rows.low ^ values.high};
+}
 
-// Oldest first, so that an entry that was recomputed after damage replaces the damaged one.
-std::set<std::filesystem::path> packs_in(const std::filesystem::path& folder) {
-  std::set<std::filesystem::path> packs;
-  std::error_code no_folder_yet;
-  for (const auto& file : std::filesystem::directory_iterator(folder, no_folder_yet)) {
-    if (file.path().native().ends_with(Pack::extension)) {
-      packs.insert(file.path());
+bool is_missing(const std::filesystem::path& path) {
+  std::error_code counts_as_missing;
+  return !std::filesystem::exists(path, counts_as_missing);
+}
+
+std::unique_ptr<const Pack> open_unless_missing(const std::filesystem::path& path) {
+  try {
+    return std::make_unique<const Pack>(path);
+  } catch (const std::runtime_error&) {
+    if (!is_missing(path)) {
+      throw;
     }
+    return nullptr;
   }
-  return packs;
 }
 
 }  // namespace
 
 Cache::Cache(std::filesystem::path folder, Warn warn) : folder_(std::move(folder)), warn_(std::move(warn)) {
-  for (const std::filesystem::path& path : packs_in(folder_)) {
-    try {
-      stores_.push_back(std::make_unique<Store>(Store{.pack = std::make_unique<const Pack>(path)}));
-    } catch (const std::runtime_error& error) {
-      report_damage(path, error.what());
-    }
-  }
+  open_new_packs();
   writer_ = std::thread([this] { write_in_background(); });
 }
 
@@ -51,7 +54,7 @@ std::optional<Digest> Cache::find(const Key& key) {
   const std::scoped_lock lock(mutex_);
   const Shelf& shelf = shelf_of(key.recipe);
   const auto found = shelf.find(slot_of(key.rows, key.values));
-  return found == shelf.end() ? std::nullopt : std::optional(found->second.entry.checksum);
+  return found == shelf.end() ? std::nullopt : std::optional(found->second.checksum);
 }
 
 bool Cache::has_any(const Digest& recipe) {
@@ -63,51 +66,57 @@ std::optional<std::string> Cache::get(const Key& key) {
   const Digest slot = slot_of(key.rows, key.values);
   std::unique_lock lock(mutex_);
   Shelf& shelf = shelf_of(key.recipe);
-  const auto found = shelf.find(slot);
-  if (found == shelf.end()) {
-    return std::nullopt;
-  }
-  const auto [store, entry] = found->second;
-  if (store->pending) {
-    return store->pending->data.substr(entry.offset, entry.size);
-  }
-  lock.unlock();
-  std::optional<std::string> bytes = store->pack->read(entry);
-  if (!bytes) {
+  for (auto found = shelf.find(slot); found != shelf.end(); found = shelf.find(slot)) {
+    const auto [store, checksum, offset, size] = found->second;
+    if (store->pending) {
+      return store->pending->data.substr(offset, size);
+    }
+    lock.unlock();
+    if (auto bytes = store->pack->read({.checksum = checksum, .offset = offset, .size = size})) {
+      return bytes;
+    }
     lock.lock();
-    shelf.erase(slot);
-    report_damage(store->pack->path(), "an entry is damaged or gone");
+    const bool is_gone = follow_if_gone(*store);
+    if (const auto still = shelf.find(slot); still != shelf.end() && still->second.store == store) {
+      shelf.erase(still);
+      report_damage(store->pack->path(), is_gone ? "it has been deleted" : "an entry is damaged");
+    }
   }
-  return bytes;
+  return std::nullopt;
 }
 
 Digest Cache::put(const Key& key, std::string_view bytes) {
   const Digest checksum = Digest::of(bytes);
   std::unique_lock lock(mutex_);
-  changed_.wait(lock,
-                [&] { return write_error_ || filling_ == nullptr || filling_->pending->data.size() < pack_bytes; });
+  changed_.wait(
+      lock, [&] { return write_error_ || filling_ == nullptr || filling_->pending->data.size() < Pack::full_bytes; });
   if (write_error_) {
     std::rethrow_exception(write_error_);
   }
+  Shelf& shelf = shelf_of(key.recipe);
   if (filling_ == nullptr) {
     filling_ = stores_.emplace_back(std::make_unique<Store>(Store{.pending = std::make_unique<PackContents>()})).get();
     // Growing would copy it all, and pages that are never touched cost nothing.
-    filling_->pending->data.reserve(2 * pack_bytes);
+    filling_->pending->data.reserve(2 * Pack::full_bytes);
   }
   PackContents& contents = *filling_->pending;
-  const PackEntry entry{.rows = key.rows,
-                        .values = key.values,
-                        .checksum = checksum,
-                        .offset = contents.data.size(),
-                        .size = bytes.size()};
-  contents.data += bytes;
-  contents.index[key.recipe].push_back(entry);
-  shelf_of(key.recipe)[slot_of(key.rows, key.values)] = {.store = filling_, .entry = entry};
-  if (contents.data.size() >= pack_bytes) {
+  if (const auto label = labels_.find(key.recipe); label != labels_.end() && !contents.index.contains(key.recipe)) {
+    contents.add(recipe_labels(), {.rows = key.recipe, .checksum = Digest::of(label->second)}, label->second);
+  }
+  const PackEntry entry =
+      contents.add(key.recipe, {.rows = key.rows, .values = key.values, .checksum = checksum}, bytes);
+  shelf[slot_of(key.rows, key.values)] = {
+      .store = filling_, .checksum = checksum, .offset = entry.offset, .size = entry.size};
+  if (contents.data.size() >= Pack::full_bytes) {
     hurry_ = true;
     changed_.notify_all();
   }
   return checksum;
+}
+
+void Cache::label(const Digest& recipe, std::string text) {
+  const std::scoped_lock lock(mutex_);
+  labels_[recipe] = std::move(text);
 }
 
 void Cache::flush() {
@@ -120,34 +129,69 @@ void Cache::flush() {
   }
 }
 
-// A recipe's index is read when it is first asked for, so a cache full of other work costs next to nothing.
-void Cache::make_folder() const {
-  std::error_code reported_by_write;
-  if (std::filesystem::create_directories(folder_, reported_by_write)) {
-    std::filesystem::permissions(folder_, std::filesystem::perms::owner_all);
+// Oldest first, so that an entry that was recomputed after damage replaces the damaged one.
+void Cache::open_new_packs() {
+  // Packs that are merged meanwhile vanish only after their successor has appeared.
+  for (bool has_missed = true; std::exchange(has_missed, false);) {
+    for (const std::filesystem::path& path : files_in(folder_, CacheFile::pack)) {
+      try {
+        if (!seen_.insert(path).second) {
+          continue;
+        }
+        if (auto pack = open_unless_missing(path)) {
+          stores_.push_back(std::make_unique<Store>(Store{.pack = std::move(pack)}));
+        } else {
+          has_missed = true;
+        }
+      } catch (const std::runtime_error& error) {
+        report_damage(path, error.what());
+      }
+    }
   }
 }
 
+// A recipe's index is read when it is first asked for, so a cache full of other work costs next to nothing.
 Cache::Shelf& Cache::shelf_of(const Digest& recipe) {
   const auto [found, is_new] = shelves_.try_emplace(recipe);
   Shelf& shelf = found->second;
-  if (!is_new) {
-    return shelf;
-  }
-  for (const auto& store : stores_) {
-    if (!store->pack) {
+  // The list grows if a pack turns out to have been merged into a new one.
+  for (std::size_t i = 0; is_new && i < stores_.size(); ++i) {
+    Store& store = *stores_[i];
+    if (!store.pack) {
       continue;
     }
-    const auto entries = store->pack->entries_of(recipe);
-    if (!entries) {
-      report_damage(store->pack->path(), "its index is damaged or gone");
-      continue;
-    }
-    for (const PackEntry& entry : *entries) {
-      shelf[slot_of(entry.rows, entry.values)] = {.store = store.get(), .entry = entry};
+    if (const auto entries = store.pack->entries_of(recipe)) {
+      shelf.reserve(shelf.size() + entries->size());
+      for (const auto& [rows, values, checksum, offset, size] : *entries) {
+        shelf[slot_of(rows, values)] = {.store = &store, .checksum = checksum, .offset = offset, .size = size};
+      }
+    } else if (!follow_if_gone(store)) {
+      report_damage(store.pack->path(), "its index is damaged");
     }
   }
   return shelf;
+}
+
+bool Cache::follow_if_gone(Store& store) {
+  if (store.is_gone || !is_missing(store.pack->path())) {
+    return store.is_gone;
+  }
+  store.is_gone = true;
+  const std::size_t known = stores_.size();
+  open_new_packs();
+  for (const auto& heir : stores_ | std::views::drop(known)) {
+    for (auto& [recipe, shelf] : shelves_) {
+      for (const auto& [rows, values, checksum, offset, size] :
+           heir->pack->entries_of(recipe).value_or(std::vector<PackEntry>())) {
+        // Another outcome of a fit must not take the place of the one that this run has used.
+        if (const auto old = shelf.find(slot_of(rows, values));
+            old != shelf.end() && old->second.checksum == checksum) {
+          old->second = {.store = heir.get(), .checksum = checksum, .offset = offset, .size = size};
+        }
+      }
+    }
+  }
+  return true;
 }
 
 void Cache::report_damage(const std::filesystem::path& pack, std::string_view what) {
@@ -172,10 +216,14 @@ void Cache::write(Store& store, std::unique_lock<std::mutex>& lock) {
   lock.unlock();
   changed_.notify_all();
   try {
-    make_folder();
-    auto pack = std::make_unique<const Pack>(Pack::write(folder_, *store.pending));
+    const std::filesystem::path path = Pack::write(folder_, *store.pending);
+    std::unique_ptr<const Pack> pack = open_unless_missing(path);
     lock.lock();
-    store = {.pack = std::move(pack)};
+    seen_.insert(path);
+    // One that has been cleaned away already is served from memory.
+    if (pack) {
+      store = {.pack = std::move(pack)};
+    }
   } catch (const std::exception&) {
     lock.lock();
     write_error_ = std::current_exception();

@@ -13,6 +13,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "engine/cache/pack.hpp"
 
 namespace morphflow {
@@ -29,7 +31,8 @@ struct Key {
 };
 
 // A content-keyed store in a folder of immutable packs, which any number of processes and hosts may share. It sees the
-// packs that were there when it was opened, and its own entries at once. All members are thread-safe.
+// entries that were there when it was opened, also if they are moved to other packs, and its own at once. All members
+// are thread-safe.
 class Cache {
  public:
   using Warn = std::function<void(const std::string&)>;
@@ -48,11 +51,12 @@ class Cache {
   std::optional<std::string> get(const Key& key);
   // Returns the digest of the bytes. Waits while the disk is behind, and throws RunError once a write has failed.
   Digest put(const Key& key, std::string_view bytes);
+  // Tells whoever lists the cache what makes this recipe's entries.
+  void label(const Digest& recipe, std::string text);
   // Returns when every entry is on disk. Throws RunError.
   void flush();
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  void make_folder() const;
   void warn(const std::string& warning) const { warn_(warning); }
 
  private:
@@ -60,14 +64,20 @@ class Cache {
   struct Store {
     std::unique_ptr<PackContents> pending{};
     std::unique_ptr<const Pack> pack{};
+    bool is_gone = false;
   };
   struct Place {
-    const Store* store = nullptr;
-    PackEntry entry;
+    Store* store = nullptr;
+    Digest checksum;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
   };
-  using Shelf = std::unordered_map<Digest, Place>;
+  using Shelf = boost::unordered_flat_map<Digest, Place, std::hash<Digest>>;
 
+  void open_new_packs();
   Shelf& shelf_of(const Digest& recipe);
+  // Returns false if the pack is still there.
+  bool follow_if_gone(Store& store);
   void report_damage(const std::filesystem::path& pack, std::string_view what);
   void write_in_background();
   void write(Store& store, std::unique_lock<std::mutex>& lock);
@@ -78,6 +88,8 @@ class Cache {
   std::condition_variable changed_;
   std::vector<std::unique_ptr<Store>> stores_;
   std::unordered_map<Digest, Shelf> shelves_;
+  std::unordered_map<Digest, std::string> labels_;
+  std::set<std::string> seen_;
   std::set<std::filesystem::path> damaged_;
   Store* filling_ = nullptr;
   bool writing_ = false;

@@ -8,7 +8,12 @@ namespace morphflow {
 // and packs never change.
 class Checkpoint {
  public:
+  static constexpr std::string_view extension = ".checkpoint";
+
   Checkpoint(Cache& cache, const Key& fit);
+
+  // What was saved in the file; nothing if it is damaged. Throws std::system_error.
+  static std::optional<std::string> read(const std::filesystem::path& path);
 
   // Saves the pieces end to end, whole or not at all. Throws RunError.
   void save(std::span<const std::string_view> pieces) const;

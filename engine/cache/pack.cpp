@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
+#include <ranges>
 #include <system_error>
 
 #include <hdf5.h>
 
+#include "engine/cache/folder.hpp"
 #include "engine/data/errors.hpp"
 
 namespace morphflow {
@@ -90,6 +92,13 @@ std::unique_lock<std::mutex> lock_hdf5() {
   return lock;
 }
 
+PackEntry PackContents::add(const Digest& recipe, PackEntry entry, std::string_view bytes) {
+  entry.offset = data.size();
+  entry.size = bytes.size();
+  data += bytes;
+  return index[recipe].emplace_back(entry);
+}
+
 std::filesystem::path Pack::write(const std::filesystem::path& folder, const PackContents& contents) {
   std::string index;
   std::vector<Section> sections;
@@ -100,13 +109,14 @@ std::filesystem::path Pack::write(const std::filesystem::path& folder, const Pac
   }
   std::filesystem::path path = folder / (unique_name() + std::string(extension));
   try {
+    make_cache_folder(folder);
     const Unfinished unfinished(folder);
     {
       const auto lock = lock_hdf5();
       const Handle access(H5Pcreate(H5P_FILE_ACCESS));
       configure(access);
       Handle file(H5Fcreate(unfinished.path().c_str(), H5F_ACC_EXCL, H5P_DEFAULT, access.id()));
-      make_private(unfinished.path());
+      restrict_access(unfinished.path());
       write_version(file);
       write_bytes(file, "recipes", bytes_of(std::span(sections)));
       write_bytes(file, "index", index);
@@ -121,6 +131,7 @@ std::filesystem::path Pack::write(const std::filesystem::path& folder, const Pac
 }
 
 Pack::Pack(std::filesystem::path path) : path_(std::move(path)) {
+  const ReadOnlyFile bytes(path_);
   Extent recipes;
   {
     const auto lock = lock_hdf5();
@@ -128,7 +139,7 @@ Pack::Pack(std::filesystem::path path) : path_(std::move(path)) {
     configure(access);
     const Handle file(H5Fopen(path_.c_str(), H5F_ACC_RDONLY, access.id()));
     if (const int version = read_version(file); version != format_version) {
-      throw RunError("it has format version {}, not {}", version, format_version);
+      throw Foreign(fmt::format("it has format version {}, not {}", version, format_version));
     }
     const auto extent_of = [&](const char* name) {
       const Handle dataset(H5Dopen2(file.id(), name, H5P_DEFAULT));
@@ -138,10 +149,12 @@ Pack::Pack(std::filesystem::path path) : path_(std::move(path)) {
     index_ = extent_of("index");
     data_ = extent_of("data");
   }
-  for (const Section& section : records_in<Section>(ReadOnlyFile(path_).read(recipes.offset, recipes.size))) {
+  for (const Section& section : records_in<Section>(bytes.read(recipes.offset, recipes.size))) {
     sections_[section.recipe] = section;
   }
 }
+
+std::vector<Digest> Pack::recipes() const { return {std::from_range, std::views::keys(sections_)}; }
 
 std::optional<std::vector<PackEntry>> Pack::entries_of(const Digest& recipe) const {
   const auto found = sections_.find(recipe);

@@ -31,6 +31,9 @@ struct PackEntry {
 struct PackContents {
   std::map<Digest, std::vector<PackEntry>> index;
   std::string data;
+
+  // Returns the entry with its place.
+  PackEntry add(const Digest& recipe, PackEntry entry, std::string_view bytes);
 };
 
 // An immutable HDF5 file of cache entries; docs/architecture.md gives the format. Only opening it calls HDF5, so reads
@@ -39,14 +42,22 @@ class Pack {
  public:
   static constexpr int format_version = 1;
   static constexpr std::string_view extension = ".pack.h5";
+  // A pack is closed once it holds this much.
+  static constexpr std::size_t full_bytes = std::size_t{32} << 20U;
 
   // Writes a pack that appears in `folder` whole or not at all, and returns its path. Throws RunError.
   static std::filesystem::path write(const std::filesystem::path& folder, const PackContents& contents);
 
-  // Throws std::runtime_error if the file is damaged or of another version.
+  // The file is of another version of the format.
+  class Foreign : public std::runtime_error {
+    using std::runtime_error::runtime_error;
+  };
+
+  // Throws std::system_error if the file cannot be opened, Foreign, or std::runtime_error if it is damaged.
   explicit Pack(std::filesystem::path path);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::vector<Digest> recipes() const;
 
   // Both give nothing if what they read does not match its checksum.
   [[nodiscard]] std::optional<std::vector<PackEntry>> entries_of(const Digest& recipe) const;

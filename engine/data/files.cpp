@@ -6,7 +6,7 @@
 #include <random>
 #include <system_error>
 
-#include <boost/locale/encoding_utf.hpp>
+#include <boost/locale/utf.hpp>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -30,11 +30,15 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_bytes) 
 std::string read_text(const std::filesystem::path& path, std::size_t max_bytes) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   try {
-    namespace conv = boost::locale::conv;
-    const std::string text = conv::utf_to_utf<char>(read_file(path, max_bytes), conv::stop);
-    return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-  } catch (const boost::locale::conv::conversion_error&) {
-    throw InputError("{} is not UTF-8 text; save it as UTF-8", path.string());
+    namespace utf = boost::locale::utf;
+    std::string text = read_file(path, max_bytes);
+    for (auto next = text.cbegin(); next != text.cend();) {
+      if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.cend()))) {
+        throw InputError("{} is not UTF-8 text; save it as UTF-8", path.string());
+      }
+    }
+    text.erase(0, text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    return text;
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::file_too_large) {
       throw InputError("{} is larger than the limit of {} MiB", path.string(), max_bytes >> 20U);
@@ -70,6 +74,21 @@ std::string unique_name() {
   gethostname(host.data(), host.size() - 1);
   const auto now = std::chrono::system_clock::now().time_since_epoch().count();
   return fmt::format("{:016x}-{}-{}-{:08x}", now, host.data(), getpid(), std::random_device()());
+}
+
+bool is_unique_name(std::string_view name) {
+  constexpr std::string_view hex = "0123456789abcdef";
+  constexpr std::size_t time_length = 16;
+  constexpr std::size_t random_length = 8;
+  return name.size() > time_length + random_length + 2 && name.find_first_not_of(hex) == time_length &&
+         name[time_length] == '-' && name.find_last_not_of(hex) == name.size() - random_length - 1 &&
+         name[name.size() - random_length - 1] == '-';
+}
+
+bool Unfinished::is_called(std::string_view name) {
+  constexpr std::string_view extension = ".part";
+  return name.starts_with('.') && name.ends_with(extension) &&
+         is_unique_name(name.substr(1, name.size() - 1 - extension.size()));
 }
 
 Unfinished::~Unfinished() {

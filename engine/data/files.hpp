@@ -35,6 +35,7 @@ void make_private(const std::filesystem::path& path);
 
 // A name that no other host, process or call will choose. Later names sort after earlier ones.
 std::string unique_name();
+bool is_unique_name(std::string_view name);
 
 // A file or folder that is being made. It is deleted unless it is given its final name, so that nobody ever finds
 // half of it there.
@@ -44,6 +45,9 @@ class Unfinished {
   Unfinished(const Unfinished&) = delete;
   Unfinished& operator=(const Unfinished&) = delete;
   ~Unfinished();
+
+  // Whether this is the name of one, which a process that was killed may have left.
+  static bool is_called(std::string_view name);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -30,6 +31,8 @@ struct Source {
   Location included_from{};
   // Where a subgraph's file is looked for if it is not beside this one.
   std::filesystem::path library{};
+  // If set, it collects the text of each subgraph's file by its path, and a file that it holds is not read again.
+  std::shared_ptr<std::map<std::string, std::string>> texts{};
 
   [[nodiscard]] std::string_view line(std::size_t index) const;
 };

@@ -54,9 +54,11 @@ std::set<std::string> params_used_in(const Yaml& root) {
 Source read_subgraph(const Yaml& file, const NodeText& node) {
   const Source& parent = *node.location.source;
   std::filesystem::path path = read_path(file).lexically_normal();
+  const auto is_kept = [&](const std::filesystem::path& it) { return parent.texts && parent.texts->contains(it); };
   std::error_code unreadable;
-  if (!parent.library.empty() && !exists(path, unreadable) && exists(parent.library / file.text, unreadable)) {
-    path = (parent.library / file.text).lexically_normal();
+  const std::filesystem::path shipped = parent.library / file.text;
+  if (!parent.library.empty() && !is_kept(path) && !exists(path, unreadable) && exists(shipped, unreadable)) {
+    path = shipped.lexically_normal();
   }
   for (const Source* above = &parent; above != nullptr; above = above->included_from.source.get()) {
     if (above->path.lexically_normal() == path) {
@@ -64,7 +66,12 @@ Source read_subgraph(const Yaml& file, const NodeText& node) {
                        "move the nodes that are needed into a file of their own");
     }
   }
-  Source source = read_source(path, file.location);
+  Source source =
+      is_kept(path) ? Source{.path = path, .text = parent.texts->at(path)} : read_source(path, file.location);
+  if (parent.texts) {
+    parent.texts->emplace(path, source.text);
+  }
+  source.texts = parent.texts;
   source.scope = node.name + ".";
   source.included_from = node.location;
   source.library = parent.library;

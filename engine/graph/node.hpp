@@ -70,6 +70,7 @@ class Node {
   // Adds the dependencies that vary with the parameters. Throws InputError if one is missing.
   virtual void depend(Dependencies& /*dependencies*/) const {}
   // A fit or an output leaves out the rows for which this is false. Throws InputError for a row that is not allowed.
+  // It may depend only on the parameters, since a sweep asks once for instances that share them.
   [[nodiscard]] virtual bool uses(const Row& /*row*/) const { return true; }
   // Looks at its inputs before any work, and throws InputError if they will not do.
   virtual void check() const {}

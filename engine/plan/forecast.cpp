@@ -149,6 +149,7 @@ class Forecaster {
   void add_work(const Work& work, std::size_t count, const Texts& reasons) {
     Forecast& forecast = forecasts_[work.declared];
     forecast.to_run += count;
+    forecast.bytes = std::max(forecast.bytes, work.node->needs().bytes);
     std::ranges::for_each(reasons, [&](const std::string& reason) { add_once(forecast.reasons, reason); });
   }
 

@@ -15,6 +15,8 @@ struct Forecast {
   std::size_t instances = 0;
   std::size_t cached = 0;
   std::size_t to_run = 0;
+  // What its largest fit to run would hold.
+  std::size_t bytes = 0;
   // "levels: 3 -> 2", "12 new photos", "upstream: faces"
   std::vector<std::string> reasons{};
   // The earlier nodes whose work it shares, since they ask for the same.

@@ -5,6 +5,7 @@
 #include "engine/plan/demand.hpp"
 #include "engine/plan/expand.hpp"
 #include "engine/plan/schedule.hpp"
+#include "engine/plan/stages.hpp"
 
 namespace morphflow {
 

@@ -47,6 +47,8 @@ struct Step {
   int stage = 0;
   // False for the steps of other shards.
   bool is_wanted = true;
+
+  [[nodiscard]] bool runs_fit() const { return fit != nullptr && fit->given == nullptr && is_wanted && !is_cached; }
 };
 
 struct Shard {

@@ -1,7 +1,6 @@
 #include "engine/plan/schedule.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 namespace morphflow {
@@ -106,33 +105,8 @@ class StepBuilder {
   std::map<std::pair<std::set<const Fit*>, int>, std::size_t> passes_;
 };
 
-void want_with_upstream(Plan& plan, Step& step) {
-  if (!std::exchange(step.is_wanted, true)) {
-    for (const std::size_t other : step.after) {
-      want_with_upstream(plan, plan.steps[other]);
-    }
-  }
-}
-
 }  // namespace
 
 StepIndex lay_out_steps(Plan& plan) { return StepBuilder(plan).build(); }
-
-void keep_share(Plan& plan, const Shard& shard) {
-  if (shard.stage < 1 || shard.stage > plan.stages) {
-    throw InputError("there is no stage {}: this graph has {}", shard.stage, plan.stages);
-  }
-  const auto is_ours = [&](const Digest& id) { return id.low % shard.count == shard.index - 1; };
-  for (Step& step : plan.steps) {
-    step.is_wanted = false;
-    const auto stays = [&](const RowPtr& row) { return step.stage == shard.stage && is_ours(row->id); };
-    step.pass.rows = std::make_shared<const Rows>(std::from_range, *step.pass.rows | std::views::filter(stays));
-  }
-  for (Step& step : plan.steps) {
-    if (step.stage == shard.stage && (step.fit != nullptr ? is_ours(step.fit->key()) : !step.pass.rows->empty())) {
-      want_with_upstream(plan, step);
-    }
-  }
-}
 
 }  // namespace morphflow

@@ -10,7 +10,4 @@ using StepIndex = std::unordered_map<const Work*, std::size_t>;
 // Groups an expanded plan's work into steps and stages, whatever the cache holds.
 StepIndex lay_out_steps(Plan& plan);
 
-// Leaves one shard's share of one stage, and the fits that it needs. Throws InputError if there is no such stage.
-void keep_share(Plan& plan, const Shard& shard);
-
 }  // namespace morphflow

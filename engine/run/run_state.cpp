@@ -58,11 +58,17 @@ std::shared_ptr<const Value> RunState::value_of(const Fit& fit) const {
   if (auto value = settled(fit).not_in_cache) {
     return value;
   }
-  const auto bytes = cache_.get(key_of(fit));
-  if (!bytes) {
-    throw RunError("the cache lost '{}' during the run; run again to fit it anew", fit.label());
+  const Digest digest = settled(fit).digest;
+  if (const auto bytes = cache_.get(key_of(fit)); bytes && cache_.find(key_of(fit)) == digest) {
+    return decode_fit(*bytes).value;
   }
-  return decode_fit(*bytes).value;
+  const FitRecord record = refit_(fit);
+  const std::string bytes = encode(record);
+  if (Digest::of(bytes) != digest) {
+    throw RunError("the cache lost '{}' during the run, and it came out otherwise this time; run again", fit.label());
+  }
+  cache_.put(key_of(fit), bytes);
+  return record.value;
 }
 
 Key RunState::key_of(const Fit& fit) const {

@@ -15,8 +15,11 @@ namespace morphflow {
 // What the tasks of one run share: the cache, the values fitted so far and the counts. It is thread-safe.
 class RunState {
  public:
-  RunState(const Plan& plan, Cache& cache, const std::atomic<bool>* interrupt, bool keeps_spans)
-      : cache_(cache), ledger_(plan, keeps_spans), interrupt_(interrupt) {}
+  // Makes a fit again, should the cache lose its value during the run.
+  using Refit = std::function<FitRecord(const Fit&)>;
+
+  RunState(const Plan& plan, Cache& cache, Refit refit, const std::atomic<bool>* interrupt, bool keeps_spans)
+      : cache_(cache), refit_(std::move(refit)), ledger_(plan, keeps_spans), interrupt_(interrupt) {}
 
   Ledger& ledger() { return ledger_; }
 
@@ -49,6 +52,7 @@ class RunState {
   void settle(const Fit& fit, Settled settled);
 
   Cache& cache_;
+  Refit refit_;
   Ledger ledger_;
   const std::atomic<bool>* interrupt_;
   std::atomic<bool> abandoned_ = false;

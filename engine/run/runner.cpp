@@ -10,6 +10,7 @@
 
 #include "engine/data/value.hpp"
 #include "engine/run/chain_reader.hpp"
+#include "engine/run/fit_gate.hpp"
 #include "engine/run/fit_journal.hpp"
 #include "engine/run/pass_mapper.hpp"
 
@@ -102,7 +103,8 @@ class Runner::FlowGraph {
         queue_(graph_),
         limiter_(graph_, 2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency())),
         mapper_(graph_, flow::unlimited, [this](const Task& task) { map(task); }),
-        one_at_a_time_(graph_, flow::serial, [this](Vertex* vertex) { run_alone(*vertex); }) {
+        fitter_(graph_, flow::unlimited, [this](Vertex* vertex) { fit(*vertex); }),
+        gate_(runner.options_.memory_for_fits) {
     flow::make_edge(queue_, limiter_);
     flow::make_edge(limiter_, mapper_);
     flow::make_edge(mapper_, limiter_.decrementer());
@@ -186,11 +188,21 @@ class Runner::FlowGraph {
     finish(vertex);
   }
 
+  void admit(const std::vector<const Step*>& steps) {
+    std::ranges::for_each(steps,
+                          [&](const Step* step) { fitter_.try_put(&vertices_[step - runner_.plan_.steps.data()]); });
+  }
+
+  void fit(Vertex& vertex) {
+    run_alone(vertex);
+    admit(gate_.leave(vertex.step));
+  }
+
   void start(Vertex& vertex) {
     const Step& step = vertex.step;
     const std::span rows(*step.pass.rows);
-    if (step.fit != nullptr && step.fit->spec().takes_turns) {
-      one_at_a_time_.try_put(&vertex);
+    if (step.runs_fit()) {
+      admit(gate_.arrive(step));
       return;
     }
     if (rows.empty()) {
@@ -229,7 +241,8 @@ class Runner::FlowGraph {
   flow::queue_node<Task> queue_;
   flow::limiter_node<Task> limiter_;
   flow::function_node<Task> mapper_;
-  flow::function_node<Vertex*> one_at_a_time_;
+  flow::function_node<Vertex*> fitter_;
+  FitGate gate_;
   std::deque<Vertex> vertices_;
   std::once_flag failed_;
   std::exception_ptr error_;
@@ -239,14 +252,19 @@ Runner::Runner(const Plan& plan, Cache& cache, RunOptions options)
     : plan_(plan),
       cache_(cache),
       options_(std::move(options)),
-      state_(plan, cache, options_.interrupt, options_.is_traced) {
+      state_(plan, cache, std::bind_front(&Runner::refit, this), options_.interrupt, options_.is_traced) {
   for (const Step& step : plan.steps) {
     if (!step.pass.rows->empty()) {
       count_of(step.pass).total += step.pass.rows->size();
-    } else if (step.fit != nullptr && step.is_wanted && !step.is_cached) {
+    } else if (step.runs_fit()) {
       ++progress_.fits.total;
     }
   }
+  const auto label = [&](const Work& work) {
+    cache.label(work.recipe, fmt::format("{} ({})", work.name(), work.spec().type));
+  };
+  std::ranges::for_each(plan.columns, label);
+  std::ranges::for_each(plan.fits, label);
 }
 
 void Runner::run() {
@@ -277,20 +295,31 @@ Progress::Count& Runner::count_of(const Pass& pass) {
   return pass.columns.front()->values.empty() ? progress_.rows : progress_.fitted_rows;
 }
 
+FitRecord Runner::compute(const Fit& fit, Journal& journal) {
+  Chain chain(state_);
+  ChainReader reader(state_, chain, fit, &journal);
+  const std::unique_ptr<Node> node = chain.bind(fit);
+  const auto start = Ledger::Clock::now();
+  Value value = naming(fit, [&] { return dynamic_cast<const FitNode&>(*node).fit(reader); });
+  state_.ledger().count_computed(fit, 1, start, reader.time_reading());
+  return {.value = std::make_shared<const Value>(std::move(value)), .lost = reader.lost()};
+}
+
+FitRecord Runner::refit(const Fit& fit) {
+  FitJournal journal(state_, cache_, fit, progress_);
+  FitRecord record = compute(fit, journal);
+  journal.close();
+  return record;
+}
+
 void Runner::run_fit(const Step& step) {
   const Fit& fit = *step.fit;
   std::optional<FitRecord> record = state_.load(fit);
   if (record) {
     state_.ledger().count_cached(fit, 1);
   } else {
-    Chain chain(state_);
     FitJournal journal(state_, cache_, fit, progress_);
-    ChainReader reader(state_, chain, fit, &journal);
-    const std::unique_ptr<Node> node = chain.bind(fit);
-    const auto start = Ledger::Clock::now();
-    Value value = naming(fit, [&] { return dynamic_cast<const FitNode&>(*node).fit(reader); });
-    state_.ledger().count_computed(fit, 1, start, reader.time_reading());
-    record = {.value = std::make_shared<const Value>(std::move(value)), .lost = reader.lost()};
+    record = compute(fit, journal);
     state_.store(fit, *record);
     journal.close();
   }

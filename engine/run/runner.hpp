@@ -19,6 +19,8 @@ struct RunOptions {
   const std::atomic<bool>* interrupt = nullptr;
   // Whether the ledger keeps a span for each call of a node.
   bool is_traced = false;
+  // What the fits that run at once may need together. One that needs more runs alone.
+  std::size_t memory_for_fits = std::numeric_limits<std::size_t>::max();
 };
 
 // What an output published.
@@ -52,6 +54,8 @@ class Runner {
   class FolderWriter;
 
   Progress::Count& count_of(const Pass& pass);
+  FitRecord compute(const Fit& fit, Journal& journal);
+  FitRecord refit(const Fit& fit);
   void run_fit(const Step& step);
   void run_output(const Step& step);
 

@@ -16,6 +16,10 @@ namespace {
 constexpr double tolerance = 1e-3;
 constexpr double cache_megabytes = 100;
 
+bool precomputes_kernel(std::size_t rows, std::size_t features, const SvmOptions& options) {
+  return rows <= std::max(options.precompute_rows, features);
+}
+
 Tensor kernel_matrix(const Tensor& features, double gamma) {
   Tensor kernel = gram_matrix(features);
   const std::size_t rows = features.shape()[0];
@@ -60,7 +64,7 @@ struct Solution {
 Solution solve(const Tensor& features, std::span<const std::uint8_t> labels, double morph_weight,
                const SvmOptions& options) {
   static const bool is_quiet [[maybe_unused]] = (svm_set_print_string_function([](const char*) {}), true);
-  const bool precomputes = labels.size() <= std::max(options.precompute_rows, features.shape()[1]);
+  const bool precomputes = precomputes_kernel(labels.size(), features.shape()[1], options);
   auto rows = as_libsvm_rows(precomputes ? kernel_matrix(features, options.gamma) : features, precomputes);
   std::vector<svm_node*> starts;
   std::ranges::transform(rows, std::back_inserter(starts), [](auto& row) { return row.data(); });
@@ -107,6 +111,13 @@ Value fit_svm(const Tensor& features, std::span<const std::uint8_t> labels, doub
   return {.type = "kernel",
           .arrays = {{"vectors", vectors}, {"coefficients", Tensor::from(coefficients)}},
           .details = {{"gamma", options.gamma}, {"offset", offset}}};
+}
+
+std::size_t svm_bytes(std::size_t rows, std::size_t features, const SvmOptions& options) {
+  const std::size_t values = rows * (precomputes_kernel(rows, features, options) ? rows : features);
+  const std::size_t kernel_cache =
+      std::min(rows * rows * sizeof(float), static_cast<std::size_t>(cache_megabytes) << 20U);
+  return values * (sizeof(svm_node) + sizeof(float)) + kernel_cache;
 }
 
 Scorer kernel_scorer(const Value& model) {

@@ -22,6 +22,9 @@ struct SvmOptions {
 Value fit_svm(const Tensor& features, std::span<const std::uint8_t> labels, double morph_weight,
               const SvmOptions& options);
 
+// What fit_svm() holds beside the features.
+std::size_t svm_bytes(std::size_t rows, std::size_t features, const SvmOptions& options);
+
 Scorer kernel_scorer(const Value& model);
 
 std::string svm_version();

@@ -23,6 +23,10 @@ class Svm final : public ScaledClassifier {
     node.uses_library("LIBSVM", svm_version());
   }
 
+  [[nodiscard]] Needs needs() const override {
+    return {.bytes = ScaledClassifier::needs().bytes + svm_bytes(in_.rows->size(), in_.layout.shape[0], {})};
+  }
+
  protected:
   [[nodiscard]] Value train_scaled(const Tensor& features, const Labels& labels, double weight) const override {
     const double gamma = gamma_ > 0 ? gamma_ : 1 / static_cast<double>(features.shape()[1]);

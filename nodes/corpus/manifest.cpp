@@ -14,6 +14,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t max_lines = 5'000'000;
+constexpr std::size_t max_columns = 1000;
+
+// Rows take twenty times the memory of their text, so the text is looked at first.
+void check_size(const CsvReader& csv, const fs::path& path) {
+  const auto count = [&](char end) { return static_cast<std::size_t>(std::ranges::count(csv.text(), end)); };
+  if (csv.text().size() > max_lines && std::max(count('\n'), count('\r')) > max_lines + 1) {
+    throw InputError("{} is longer than the limit of {} million rows", path.string(), max_lines / 1'000'000);
+  }
+  if (csv.header().size() - std::ranges::count(csv.header(), "") > max_columns) {
+    throw InputError("{} has more than {} columns; for a table of features, use `feature_table`", path.string(),
+                     max_columns);
+  }
+}
+
 void attach_files(Row& row, const fs::path& folder) {
   for (const char* attribute : {"path", "live", "landmarks"}) {
     std::string path = row[attribute];
@@ -38,6 +53,7 @@ std::string last_parts(const fs::path& manifest, std::ptrdiff_t count) {
 std::vector<Row> read_manifest(const fs::path& path, const std::string& dataset, const std::string& morph_label) {
   CsvReader csv(
       path, [](const Fields& fields) { return std::ranges::contains(fields, "path", column_name); }, "a `path` column");
+  check_size(csv, path);
   Fields columns;
   std::ranges::transform(csv.header(), std::back_inserter(columns), column_name);
   check_distinct(columns, csv.place());

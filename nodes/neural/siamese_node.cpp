@@ -16,7 +16,8 @@ class Siamese final : public FitNode, public OnDevice, public neural::Regimen {
   static void declare(Declaration<Siamese>& node) {
     node.describe(
         "Trains a network so that a live photo's embedding lies near its person's document and far from a morph, by "
-        "Adam on the contrastive loss. It saves a checkpoint every epoch, and the same command resumes from it.",
+        "Adam on the contrastive loss. It saves checkpoints, also when it is told to stop, and the same command "
+        "resumes from the last.",
         "trained: {type: siamese, in: bands, start: facenet, rows: split.train, validation: split.validation}");
     node.input("in", &Siamese::in_, {kinds::planes}, "Bands, or the `planes` of faces. Each channel is standardised.")
         .of_parents();
@@ -52,7 +53,16 @@ class Siamese final : public FitNode, public OnDevice, public neural::Regimen {
     }
   }
 
-  [[nodiscard]] Needs needs() const override { return {.gpu = may_use_gpu()}; }
+  [[nodiscard]] Needs needs() const override {
+    // Measured on the published network, on a processor: its weights, moments and their copies; and a photo's
+    // activations.
+    constexpr double network_bytes = 1e9;
+    constexpr double bytes_per_pixel = 600;
+    const Shape& planes = in_.layout.shape;
+    const auto pixels = static_cast<double>(2 * batch * planes[1] * planes[2]);
+    return {.bytes = static_cast<std::size_t>(network_bytes + bytes_per_pixel * pixels), .gpu = may_use_gpu()};
+  }
+
   [[nodiscard]] Layout layout() const override { return in_.layout; }
 
   [[nodiscard]] Value fit(Reader& reader) const override {

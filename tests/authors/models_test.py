@@ -1,7 +1,6 @@
 """The nodes that bring in models from elsewhere."""
 
 import signal
-import time
 import unittest
 from pathlib import Path
 
@@ -145,8 +144,7 @@ class Models(ProgramTest):
     def test_an_interrupt_ends_the_command(self):
         self.write("g.yaml", f"{START}  own: {self.command('time.sleep(600)')}")
         with self.start("morphflow", "run", "g.yaml") as process:
-            while not self.calls() and process.poll() is None:
-                time.sleep(0.05)
+            self.wait_until(self.calls)
             process.terminate()
             self.assertEqual(process.wait(60), -signal.SIGTERM)
         self.assertFalse(Path(f"/proc/{self.calls()[0][0]}").exists())

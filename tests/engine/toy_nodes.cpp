@@ -224,6 +224,7 @@ class Mean final : public FitNode {
     node.gives(statistic);
   }
 
+  [[nodiscard]] Needs needs() const override { return {.bytes = in_.rows->size() * sizeof(double)}; }
   [[nodiscard]] Layout layout() const override { return {}; }
 
   [[nodiscard]] Value fit(Reader& reader) const override {

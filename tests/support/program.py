@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -67,3 +68,12 @@ class ProgramTest(unittest.TestCase):
     def draw_corpus(self, people=20, out="corpus"):
         self.write("draw.yaml", DRAW % people)
         self.morphflow("run", "draw.yaml", "--out", out)
+
+    def computed(self, out="out"):
+        return sum(node["computed"] for node in self.record(out)["nodes"].values())
+
+    def wait_until(self, condition, seconds=180):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)

@@ -2,6 +2,7 @@
 
 import csv
 import statistics
+import time
 
 from harness import ROOT, Bench, expect
 
@@ -35,7 +36,9 @@ def milliseconds(bench: Bench, *words: str) -> float:
 
 def authors(bench: Bench) -> None:
     manifest = f"manifest={bench.london}"
-    # A run lets the cache know the photos, so that they need not be read again.
+    # A run lets the cache know the photos that are a few seconds old, so that they need not be read again.
+    time.sleep(3)
+    bench.run("make_morphs", "--until", "photos", cold=False)
     bench.run("handcrafted", manifest, "--until", "photos.shortcuts", cold=False)
     print(f"{'Starting the program':34} {milliseconds(bench, '--version'):5.0f} ms")
     for graph in sorted(path.stem for path in (ROOT / "graphs").glob("*.yaml")):

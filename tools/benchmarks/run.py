@@ -11,6 +11,7 @@ from gpu import gpu
 from harness import Bench, assets
 from main_job import main_job
 from networks import mtcnn, siamese
+from scale import scale
 from scores import metrics
 from tables import classifiers, selection
 
@@ -24,6 +25,7 @@ BENCHMARKS = {
     "gpu": gpu,
     "metrics": metrics,
     "authors": authors,
+    "scale": scale,
 }
 
 

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include <CLI/CLI.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/ranges.h>
 #include <tbb/info.h>
 
@@ -10,6 +11,9 @@
 #include "tools/morphflow/commands.hpp"
 #include "tools/morphflow/completion.hpp"
 #include "tools/morphflow/graph_files.hpp"
+#include "tools/morphflow/quantities.hpp"
+#include "tools/morphflow/slurm/site.hpp"
+#include "tools/morphflow/terminal.hpp"
 
 namespace morphflow {
 namespace {
@@ -47,6 +51,12 @@ void add_graph_options(CLI::App& command, GraphArguments& arguments, bool names_
   command.footer([graph] { return graph_help_text(graph->empty() ? "" : graph->results().front()); });
 }
 
+void add_results_options(CLI::App& command, RunArguments& arguments) {
+  command.add_option("--out", arguments.out, "Where the results go. Default: results/GRAPH, or results/GRAPH-trial")
+      ->type_name("DIR");
+  command.add_flag("--faces", arguments.shows_faces, "Show the photos of the worst errors in the report");
+}
+
 Shard read_shard(const std::string& text, int stage) {
   Shard shard{.index = 0, .count = 0, .stage = stage};
   const char* end = text.data() + text.size();
@@ -59,7 +69,7 @@ Shard read_shard(const std::string& text, int stage) {
 }
 
 std::string command_text(std::span<char*> words) {
-  return fmt::format("morphflow {}", fmt::join(words.subspan(1), " "));
+  return fmt::format("morphflow {}", fmt::join(words.subspan(1) | std::views::transform(shell_word), " "));
 }
 
 // Each of these adds a command, whose arguments live as long as its callback.
@@ -69,10 +79,15 @@ void add_run(CLI::App& program, std::span<char*> words) {
   arguments->command = command_text(words);
   CLI::App& run = *program.add_subcommand("run", "Run a graph. Ctrl-C keeps what was finished.");
   add_graph_options(run, *arguments);
-  run.add_option("--out", arguments->out, "Where the results go. Default: results/GRAPH, or results/GRAPH-trial")
-      ->type_name("DIR");
+  add_results_options(run, *arguments);
   run.add_option("--trace", arguments->trace, "Write a timeline for Perfetto")->type_name("FILE.json");
-  run.add_flag("--faces", arguments->shows_faces, "Show the photos of the worst errors in the report");
+  run.add_option_function<std::string>(
+         "--memory", [=](const std::string& size) { arguments->memory = read_size(size, "--memory"); },
+         "The most that the run may hold: 8G. Default: the job's limit")
+      ->type_name("SIZE");
+  // For the scripts that `submit` writes.
+  run.add_option("--frozen", arguments->frozen)->group("");
+  run.add_option("--receipt", arguments->receipt)->group("");
   const auto* shard = run.add_option("--shard", "Do only this share of one stage, into the cache")->type_name("I/N");
   const auto* stage = run.add_option("--stage", "That stage; maps and fits take turns. Default: 1")->type_name("S");
   run.callback([=] {
@@ -113,6 +128,62 @@ void add_show(CLI::App& program, std::span<char*> words) {
   show.add_option("--out", arguments->sheet, "For a contact sheet. Default: results/GRAPH.NODE.png")
       ->type_name("FILE.png");
   show.callback([=] { show_command(*arguments); });
+}
+
+void add_submit(CLI::App& program) {
+  const auto arguments = std::make_shared<SubmitArguments>();
+  CLI::App& submit =
+      *program.add_subcommand("submit", "Run a graph as Slurm jobs. Submitting again does only what is missing.");
+  add_graph_options(submit, *arguments);
+  submit.get_option("--threads")->description("For planning, here; --cpus is for the jobs");
+  add_results_options(submit, *arguments);
+  submit.add_flag("--dry-run", arguments->is_dry_run, "Print the scripts, and write nothing");
+  submit
+      .add_option("--site", arguments->site_file,
+                  "Defaults for the options below. Default: $MORPHFLOW_SITE, or ~/.config/morphflow/site.yaml")
+      ->type_name("FILE");
+  for (const Site::Key& key : Site::keys()) {
+    submit
+        .add_option_function<std::string>(
+            "--" + boost::replace_all_copy(std::string(key.name), "_", "-"),
+            [=](const std::string& value) { arguments->site[key.name] = value; }, key.doc)
+        ->type_name(key.type);
+  }
+  submit.callback([=] { submit_command(*arguments); });
+}
+
+void add_status(CLI::App& program) {
+  const auto run = std::make_shared<std::filesystem::path>();
+  CLI::App& status =
+      *program.add_subcommand("status", "Show how far submitted jobs are, and the logs of those that failed.");
+  status.add_option("run", *run, "The graph, or the folder that --out named")->required()->type_name("GRAPH|DIR");
+  const auto* before_results = status.add_flag("--before-results")->group("");
+  status.callback([=] { status_command(*run, before_results->count() > 0); });
+}
+
+void add_cache(CLI::App& program) {
+  const auto arguments = std::make_shared<CleanArguments>();
+  const auto group = std::make_shared<std::string>();
+  CLI::App& cache = *program.add_subcommand("cache", "List, verify, clean or share the cache.")->require_subcommand(1);
+  const auto add = [&](const char* name, const char* doc, std::function<void()> action) {
+    CLI::App* command = cache.add_subcommand(name, doc)->callback(std::move(action));
+    add_cache_option(*command, arguments->cache);
+    return command;
+  };
+  add("list", "Show its size by node, and the ages.", [=] { list_cache_command(arguments->cache); });
+  add("verify", "Check every checksum.", [=] { verify_cache_command(arguments->cache); });
+  CLI::App& clean = *add("clean", "Merge small packs, and remove what the options say. It is safe beside runs.",
+                         [=] { clean_cache_command(*arguments); });
+  clean.add_option("--older-than", arguments->older_than, "Remove what was written longer ago: 30d")->type_name("AGE");
+  clean.add_option("--max-size", arguments->max_size, "Remove the oldest until the rest fits: 50G")->type_name("SIZE");
+  clean.add_option("--keep", arguments->keep, "Remove what this graph, and each other --keep, does not need")
+      ->type_name("GRAPH [NAME=VALUE]");
+  clean.add_flag("--damaged", arguments->drops_damaged, "Remove what fails its checksum");
+  add("share", "Let a group read it and add to it.", [=] { share_cache_command(arguments->cache, *group); })
+      ->add_option("group", *group, "A group that you are in")
+      ->required()
+      ->type_name("NAME");
+  add("unshare", "Make it private again.", [=] { share_cache_command(arguments->cache, std::nullopt); });
 }
 
 void add_nodes(CLI::App& program) {
@@ -203,7 +274,8 @@ void add_fetch(CLI::App& program) {
 
 void add_words(CLI::App& command, const std::string& name, Vocabulary& vocabulary) {
   Texts& words = vocabulary[name];
-  for (const CLI::Option* option : command.get_options()) {
+  for (const CLI::Option* option :
+       command.get_options([](const CLI::Option* it) { return !it->get_group().empty(); })) {
     std::ranges::for_each(option->get_lnames(), [&](const std::string& word) { words.push_back("--" + word); });
   }
   for (CLI::App* inner : command.get_subcommands({})) {
@@ -228,6 +300,9 @@ int dispatch(std::span<char*> words) {
   add_scan(program);
   add_metrics(program);
   add_fetch(program);
+  add_cache(program);
+  add_submit(program);
+  add_status(program);
   // The shells' scripts ask with words that are half typed.
   if (words.size() > 1 && std::string_view(words[1]) == "complete") {
     Vocabulary vocabulary;

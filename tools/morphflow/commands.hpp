@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,10 @@ struct RunArguments : GraphArguments {
   bool shows_faces = false;
   // Where to write a timeline, if anywhere.
   std::filesystem::path trace;
+  // The job's limit if unset.
+  std::optional<std::size_t> memory;
+  // A file to make once all is done, if any.
+  std::filesystem::path receipt;
 
   [[nodiscard]] std::filesystem::path results_folder() const;
 };
@@ -42,6 +47,33 @@ struct ShowArguments : RunArguments {
 
 // It shows the node `until`.
 void show_command(const ShowArguments& arguments);
+
+struct SubmitArguments : RunArguments {
+  std::filesystem::path site_file;
+  // What the command line sets of the site.
+  std::map<std::string, std::string> site;
+  bool is_dry_run = false;
+};
+
+void submit_command(const SubmitArguments& arguments);
+
+// `run` is a results folder, or the graph whose usual one is meant. With `before_results`, the last job asks, and is
+// left out itself. Throws RunError if a task has failed.
+void status_command(const std::filesystem::path& run, bool before_results);
+
+struct CleanArguments {
+  std::filesystem::path cache;
+  std::string older_than;
+  std::string max_size;
+  // Each is a graph with its overrides.
+  std::vector<std::vector<std::string>> keep;
+  bool drops_damaged = false;
+};
+
+void list_cache_command(const std::filesystem::path& cache);
+void verify_cache_command(const std::filesystem::path& cache);
+void clean_cache_command(const CleanArguments& arguments);
+void share_cache_command(const std::filesystem::path& cache, const std::optional<std::string>& group);
 
 struct MetricsArguments {
   std::vector<std::filesystem::path> files;

@@ -9,10 +9,12 @@ Cache open_cache(const std::filesystem::path& folder) {
   return {folder, [](const std::string& warning) { say("warning: " + warning); }};
 }
 
-Plan plan_for(const GraphArguments& arguments, Cache& cache, PlanOptions options) {
+const Plan& plan_for(const GraphArguments& arguments, Cache& cache, PlanOptions options) {
   options.row_limit = arguments.limit;
   Mistakes mistakes;
-  Graph graph = Graph::parse_sound_part(find_graph(arguments.graph), arguments.overrides, mistakes);
+  Graph graph =
+      Graph::parse_sound_part(arguments.frozen.empty() ? find_graph(arguments.graph) : thaw_graph(arguments.frozen),
+                              arguments.overrides, mistakes);
   if (!mistakes.empty()) {
     mistakes.attempt([&] { make_plan(graph, cache, {.will_run = false, .row_limit = arguments.limit}); });
   }
@@ -20,7 +22,7 @@ Plan plan_for(const GraphArguments& arguments, Cache& cache, PlanOptions options
   if (!arguments.until.empty()) {
     graph.stop_at(arguments.until);
   }
-  Plan plan = make_plan(std::move(graph), cache, options);
+  Plan& plan = *new Plan(make_plan(std::move(graph), cache, options));
   if (arguments.limit) {
     plan.notes.insert(plan.notes.begin(),
                       fmt::format("This is a trial on at most {} of the photos (--limit).", *arguments.limit));

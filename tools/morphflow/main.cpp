@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include <cblas.h>
 #include <malloc.h>
 #include <opencv2/core/utility.hpp>
@@ -27,6 +29,8 @@ void prepare_process() {
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
   // A training's batches come in a dozen sizes, whose kernels are more than oneDNN and LibTorch keep by default.
   setenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16384", 0);
+  // A file that may not grow is then an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   // A large cache has more packs than the usual limit of 1,024 open files.
   rlimit files{};
   if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
@@ -51,6 +55,9 @@ int main(int count, char** words) {
     return fail("", error, input_is_wrong);
   } catch (const InputError& error) {
     return fail("error: ", error, input_is_wrong);
+  } catch (const std::bad_alloc&) {
+    say("error: there is not enough memory");
+    return run_failed;
   } catch (const std::exception& error) {
     return fail("error: ", error, run_failed);
   }

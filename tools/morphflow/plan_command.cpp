@@ -8,6 +8,7 @@
 #include "engine/plan/forecast.hpp"
 #include "tools/morphflow/commands.hpp"
 #include "tools/morphflow/outcome.hpp"
+#include "tools/morphflow/quantities.hpp"
 #include "tools/morphflow/terminal.hpp"
 
 namespace morphflow {
@@ -42,11 +43,12 @@ std::string why(const Forecast& forecast) {
 }
 
 void print_table(const std::vector<Forecast>& forecasts) {
-  TextTable table{.header = {"node", "type", "status", "instances", "cached", "to_run", "why"}};
+  TextTable table{.header = {"node", "type", "status", "instances", "cached", "to_run", "memory", "why"}};
   for (const Forecast& forecast : forecasts) {
     table.rows.push_back({forecast.node->name, forecast.node->spec->type, status_of(forecast),
                           fmt::to_string(forecast.instances), fmt::to_string(forecast.cached),
-                          fmt::to_string(forecast.to_run), why(forecast)});
+                          fmt::to_string(forecast.to_run), forecast.bytes == 0 ? "" : size_text(forecast.bytes),
+                          why(forecast)});
   }
   print(table);
 }
@@ -104,7 +106,7 @@ void say_notes(const Plan& plan) {
 void check_command(const GraphArguments& arguments) {
   with_threads(arguments.threads, [&] {
     Cache cache = open_cache(arguments.cache);
-    const Plan plan = plan_for(arguments, cache, {.will_run = false});
+    const Plan& plan = plan_for(arguments, cache, {.will_run = false});
     say_notes(plan);
     say(fmt::format("{} is sound: {} nodes, {} rows, {} stages.", arguments.graph.string(), plan.graph->nodes.size(),
                     plan.rows.size(), plan.stages));
@@ -114,7 +116,7 @@ void check_command(const GraphArguments& arguments) {
 void plan_command(const GraphArguments& arguments, PlanView view) {
   with_threads(arguments.threads, [&] {
     Cache cache = open_cache(arguments.cache);
-    const Plan plan = plan_for(arguments, cache, {.will_run = false});
+    const Plan& plan = plan_for(arguments, cache, {.will_run = false});
     say_notes(plan);
     if (view == PlanView::resolved) {
       print_resolved(*plan.graph);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "tools/morphflow/quantities.hpp"
 #include "tools/morphflow/terminal.hpp"
 
 namespace morphflow {

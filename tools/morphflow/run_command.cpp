@@ -6,7 +6,9 @@
 #include "nodes/report/rate_tables.hpp"
 #include "nodes/report/report.hpp"
 #include "tools/morphflow/commands.hpp"
+#include "tools/morphflow/memory.hpp"
 #include "tools/morphflow/outcome.hpp"
+#include "tools/morphflow/quantities.hpp"
 #include "tools/morphflow/run_record.hpp"
 #include "tools/morphflow/supervised_run.hpp"
 #include "tools/morphflow/terminal.hpp"
@@ -42,9 +44,17 @@ class Run {
   explicit Run(const RunArguments& arguments)
       : arguments_(arguments),
         cache_(open_cache(arguments.cache)),
-        plan_(plan_for(arguments, cache_, {.shard = arguments.shard})) {
+        plan_(plan_for(arguments, cache_, {.shard = arguments.shard})),
+        memory_(arguments.memory ? *arguments.memory : memory_of_job()),
+        budget_(MemoryBudget::of(plan_, memory_, arguments.threads)) {
     std::ranges::for_each(plan_.notes, say);
+    if (budget_.threads < arguments.threads) {
+      say(fmt::format("To keep within {}, this run uses {} of its {} threads.", size_text(memory_), budget_.threads,
+                      arguments.threads));
+    }
   }
+
+  [[nodiscard]] int threads() const { return budget_.threads; }
 
   void run_shard(const Shard& shard) {
     Runner runner(plan_, cache_, options());
@@ -84,7 +94,10 @@ class Run {
   [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Ledger::Clock::now() - start_).count(); }
 
   [[nodiscard]] RunOptions options(const fs::path& folder = {}) const {
-    return {.folder = folder, .interrupt = interrupt_flag(), .is_traced = !arguments_.trace.empty()};
+    return {.folder = folder,
+            .interrupt = interrupt_flag(),
+            .is_traced = !arguments_.trace.empty(),
+            .memory_for_fits = budget_.for_fits};
   }
 
   // The timeline of a run that stops early is wanted most.
@@ -96,7 +109,7 @@ class Run {
       }
     };
     try {
-      run_with_progress(runner);
+      run_with_progress(runner, memory_);
     } catch (const std::runtime_error&) {
       trace();
       throw;
@@ -113,7 +126,7 @@ class Run {
       }
     }
     write_file(out.draft() / "run.json",
-               run_record(plan_, runner.ledger(), results, files, arguments_.threads, seconds()));
+               run_record(plan_, runner.ledger(), results, files, budget_.threads, seconds()));
     out.publish(outputs);
   }
 
@@ -138,7 +151,9 @@ class Run {
   const RunArguments& arguments_;
   Ledger::Clock::time_point start_ = Ledger::Clock::now();
   Cache cache_;
-  Plan plan_;
+  const Plan& plan_;
+  std::size_t memory_;
+  MemoryBudget budget_;
 };
 
 }  // namespace
@@ -151,8 +166,11 @@ fs::path RunArguments::results_folder() const {
 void run_command(const RunArguments& arguments) {
   run_interruptibly(arguments.threads, [&] {
     Run run(arguments);
-    arguments.shard ? run.run_shard(*arguments.shard) : run.run_whole();
+    with_threads(run.threads(), [&] { arguments.shard ? run.run_shard(*arguments.shard) : run.run_whole(); });
   });
+  if (!arguments.receipt.empty()) {
+    write_file(arguments.receipt, "");
+  }
 }
 
 }  // namespace morphflow

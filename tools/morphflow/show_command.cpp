@@ -2,6 +2,7 @@
 
 #include "tools/morphflow/commands.hpp"
 #include "tools/morphflow/graph_files.hpp"
+#include "tools/morphflow/memory.hpp"
 #include "tools/morphflow/preview.hpp"
 #include "tools/morphflow/supervised_run.hpp"
 #include "tools/morphflow/terminal.hpp"
@@ -51,10 +52,15 @@ class Show {
     return all.empty() ? Texts{""} : all;
   }
 
+  [[nodiscard]] std::span<const Instance> instances_of(const std::string& output) const {
+    const auto found = plan_.instances.find(Reference{.node = node_.name, .output = output}.text());
+    return found == plan_.instances.end() ? std::span<const Instance>() : found->second;
+  }
+
   // Rows cost nothing to list, so all are, unless fewer are asked for.
   void list_rows() {
     for (const std::string& output : outputs()) {
-      for (const Instance& instance : plan_.instances[Reference{.node = node_.name, .output = output}.text()]) {
+      for (const Instance& instance : instances_of(output)) {
         Coordinates at = instance.coordinates;
         if (!output.empty()) {
           at.set("output", output);
@@ -70,8 +76,8 @@ class Show {
 
   void compute() {
     Runner runner(plan_, cache_, {.interrupt = interrupt_flag()});
-    run_with_progress(runner);
-    for (const auto [target, whole] : std::views::zip(plan_.targets, plan_.instances.at(node_.name))) {
+    run_with_progress(runner, memory_of_job());
+    for (const auto [target, whole] : std::views::zip(plan_.targets, instances_of(""))) {
       if (target.fit != nullptr) {
         preview_.add_value(target.coordinates, *runner.value_of(*target.fit));
         continue;
@@ -102,7 +108,7 @@ class Show {
   const ShowArguments& arguments_;
   const GraphNode& node_;
   Cache cache_;
-  Plan plan_;
+  const Plan& plan_;
   Preview preview_;
   std::size_t offered_ = 0;
   std::size_t shown_ = 0;

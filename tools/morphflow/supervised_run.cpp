@@ -2,7 +2,11 @@
 
 #include <csignal>
 
+#include <malloc.h>
+
+#include "tools/morphflow/memory.hpp"
 #include "tools/morphflow/progress_display.hpp"
+#include "tools/morphflow/quantities.hpp"
 #include "tools/morphflow/terminal.hpp"
 
 namespace morphflow {
@@ -24,6 +28,16 @@ void catch_signals() {
   }
 }
 
+// What the process holds if that is more than the limit, and else 0. What the allocator keeps for reuse does not count.
+std::size_t memory_past(std::size_t limit) {
+  if (memory_in_use() <= limit) {
+    return 0;
+  }
+  malloc_trim(0);
+  const std::size_t held = memory_in_use();
+  return held > limit ? held : 0;
+}
+
 // A long fit, or else the earliest kind of work that is not done.
 ProgressDisplay::Reading read_progress(const Progress& progress) {
   if (const auto fit = progress.long_fit.load()) {
@@ -42,10 +56,27 @@ ProgressDisplay::Reading read_progress(const Progress& progress) {
 
 const std::atomic<bool>* interrupt_flag() { return &interrupted; }
 
-void run_with_progress(Runner& runner) {
-  const ProgressDisplay display([&] { return read_progress(runner.progress()); });
+void run_with_progress(Runner& runner, std::size_t memory) {
+  std::atomic<std::size_t> too_much = 0;
+  const ProgressDisplay display([&] {
+    if (const std::size_t held = too_much == 0 ? memory_past(memory) : 0; held > 0) {
+      too_much = held;
+      interrupted = true;
+    }
+    return read_progress(runner.progress());
+  });
   catch_signals();
-  runner.run();
+  try {
+    runner.run();
+  } catch (const Interrupted&) {
+    if (too_much == 0) {
+      throw;
+    }
+    throw RunError(
+        "the run came to hold {}, and may use {}. What was finished is in the cache; go on with more --memory or fewer "
+        "--threads",
+        size_text(too_much), size_text(memory));
+  }
 }
 
 void run_interruptibly(int threads, const std::function<void()>& work) {

@@ -1,10 +1,10 @@
 #include "tools/morphflow/terminal.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <ranges>
 #include <utility>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -64,13 +64,13 @@ std::string wrapped(std::string_view text, std::size_t indent) {
   return lines + line + '\n';
 }
 
-std::string duration_text(double seconds) {
-  const auto whole = std::lround(seconds);
-  if (whole < 60) {
-    return fmt::format("{:.{}f} s", seconds, seconds < 9.95 ? 1 : 0);
-  }
-  return whole < 3600 ? fmt::format("{} min {:02} s", whole / 60, whole % 60)
-                      : fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("_-+=/.,:").contains(static_cast<char>(letter));
+  };
+  return !word.empty() && std::ranges::all_of(word, is_plain)
+             ? word
+             : "'" + boost::replace_all_copy(word, "'", R"('\'')") + "'";
 }
 
 }  // namespace morphflow

@@ -22,7 +22,7 @@ void print(const TextTable& table);
 // Breaks text into lines that start with `indent` and fit 100 columns.
 std::string wrapped(std::string_view text, std::size_t indent);
 
-// "7 s", "2 min 05 s", "1 h 12 min"
-std::string duration_text(double seconds);
+// A word as a shell would have to be given it.
+std::string shell_word(const std::string& word);
 
 }  // namespace morphflow

@@ -1,6 +1,8 @@
 #include "nodes/neural/module/training.hpp"
 
+#include <chrono>
 #include <future>
+#include <ranges>
 
 #include <ATen/TensorOperators.h>
 #include <ATen/core/grad_mode.h>
@@ -27,6 +29,11 @@ constexpr double adam_epsilon = 1e-8;
 constexpr std::size_t gpu_batch_unit = 16;
 constexpr std::size_t cpu_validation_batch = 16;
 constexpr std::size_t gpu_validation_batch = 64;
+
+// Within a long epoch. A checkpoint is four times the network.
+constexpr std::chrono::minutes save_interval{2};
+
+std::size_t padded(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit * unit; }
 
 void copy_all(const Tensors& from, const Tensors& to) {
   const at::NoGradGuard no_gradients;
@@ -60,23 +67,37 @@ class Training {
   }
 
   Trained run() {
-    while (!schedule_.is_over()) {
-      const auto rate = static_cast<float>(schedule_.rate());
-      const float loss = train_epoch();
-      history_.push_back({.loss = loss, .validation_loss = checked(validation_loss()), .rate = rate});
-      const Schedule::Verdict verdict = schedule_.end_epoch(history_.back().validation_loss);
-      if (verdict == Schedule::Verdict::keep_as_best) {
-        copy_all(network_.state(), best_);
-      } else if (verdict == Schedule::Verdict::go_back_to_best) {
-        copy_all(best_, network_.state());
+    try {
+      while (!schedule_.is_over()) {
+        run_epoch();
       }
-      save();
+    } catch (const std::exception&) {
+      // The host stops a training by throwing. The steps that were finished are kept.
+      if (is_between_steps_ && !losses_.empty()) {
+        save();
+        finish_saving();
+      }
+      throw;
     }
     finish_saving();
     return {.weights = to_arrays(best_), .history = history_, .hardware = placement_.text()};
   }
 
  private:
+  void run_epoch() {
+    const auto rate = static_cast<float>(schedule_.rate());
+    const float loss = train_epoch();
+    history_.push_back({.loss = loss, .validation_loss = checked(validation_loss()), .rate = rate});
+    losses_.clear();
+    const Schedule::Verdict verdict = schedule_.end_epoch(history_.back().validation_loss);
+    if (verdict == Schedule::Verdict::keep_as_best) {
+      copy_all(network_.state(), best_);
+    } else if (verdict == Schedule::Verdict::go_back_to_best) {
+      copy_all(best_, network_.state());
+    }
+    save();
+  }
+
   static Arrays to_arrays(const Tensors& tensors) {
     Arrays arrays;
     for (const auto& [name, tensor] : tensors) {
@@ -96,7 +117,9 @@ class Training {
     for (const auto& [loss, validation_loss, rate] : history_) {
       epochs.insert(epochs.end(), {loss, validation_loss, rate});
     }
-    copies["history"] = at::tensor(epochs).view({-1, 3});
+    copies["history"] = at::tensor(epochs).view({std::ssize(history_), 3});
+    copies["losses"] = at::tensor(losses_);
+    last_saved_ = std::chrono::steady_clock::now();
     saving_ = std::async(std::launch::async, [this, copies = std::move(copies)]() mutable {
       host_.save(to_arrays(std::exchange(copies, {})));
     });
@@ -114,6 +137,9 @@ class Training {
       tensors[name] = view_of(array);
     }
     copy_all(tensors, saved_);
+    if (const auto losses = checkpoint.find("losses"); losses != checkpoint.end()) {
+      losses_.assign_range(std::span(losses->second.values.get(), losses->second.shape.front()));
+    }
     const auto epochs = tensors.at("history").accessor<float, 2>();
     for (std::int64_t i = 0; i < epochs.size(0); ++i) {
       history_.push_back({.loss = epochs[i][0], .validation_loss = epochs[i][1], .rate = epochs[i][2]});
@@ -128,8 +154,11 @@ class Training {
     const auto load = [&](std::span<const std::size_t> photos) {
       const Staging staging(course_.start, placement_, photos.size());
       host_.load(photos, draw, [&](std::size_t index, Planes planes) { staging.put(index, planes); });
-      return staging.send((photos.size() + unit - 1) / unit * unit);
+      return staging.send(padded(photos.size(), unit));
     };
+    if (lists.empty()) {
+      return;
+    }
     std::future<at::Tensor> next = std::async(std::launch::async, load, lists.front());
     for (std::size_t i = 0; i < lists.size(); ++i) {
       const at::Tensor photos = next.get();
@@ -147,18 +176,33 @@ class Training {
     const std::size_t epoch = history_.size();
     const at::Generator generator = generator_for(regimen.seed, epoch + 1);
     const std::vector<Batch> batches = deal_batches(course_.training, regimen.batch, generator);
-    std::vector<std::span<const std::size_t>> lists;
-    std::ranges::transform(batches, std::back_inserter(lists), &Batch::photos);
-    Step step{.done = epoch * batches.size(), .total = regimen.epochs * batches.size(), .history = history_};
     const std::size_t unit = placement_.device.is_cuda() ? gpu_batch_unit : 1;
-    stream(lists, unit, epoch + 1, [&](std::size_t index, const at::Tensor& photos) {
-      const at::Tensor kept =
-          at::empty({photos.size(0), network_.pooled_length()}, at::kByte).bernoulli_(1 - regimen.dropout, generator);
-      const at::Tensor loss = take_step_({photos, kept, table_of(batches[index].pairs), at::full({}, schedule_.rate()),
-                                          at::full({}, static_cast<double>(++step.done))});
-      step.loss += (checked(loss.item<float>()) - step.loss) / static_cast<double>(index + 1);
-      host_.report(step);
-    });
+    const auto draw_kept = [&](const Batch& batch) {
+      const auto photos = static_cast<std::int64_t>(padded(batch.photos.size(), unit));
+      return at::empty({photos, network_.pooled_length()}, at::kByte).bernoulli_(1 - regimen.dropout, generator);
+    };
+    Step step{.done = epoch * batches.size(), .total = regimen.epochs * batches.size(), .history = history_};
+    const auto count = [&](float loss) {
+      step.loss += (loss - step.loss) / static_cast<double>(step.done++ % batches.size() + 1);
+    };
+    for (const auto [batch, loss] : std::views::zip(batches, losses_)) {
+      draw_kept(batch);
+      count(loss);
+    }
+    const std::span rest = std::span(batches).subspan(losses_.size());
+    stream({std::from_range, rest | std::views::transform(&Batch::photos)}, unit, epoch + 1,
+           [&](std::size_t index, const at::Tensor& photos) {
+             is_between_steps_ = false;
+             const at::Tensor loss =
+                 take_step_({photos, draw_kept(rest[index]), table_of(rest[index].pairs),
+                             at::full({}, schedule_.rate()), at::full({}, static_cast<double>(step.done + 1))});
+             count(losses_.emplace_back(checked(loss.item<float>())));
+             is_between_steps_ = true;
+             if (std::chrono::steady_clock::now() - last_saved_ > save_interval) {
+               save();
+             }
+             host_.report(step);
+           });
     return static_cast<float>(step.loss);
   }
 
@@ -215,6 +259,10 @@ class Training {
   // All of the above that a checkpoint holds, by the names that they have there.
   Tensors saved_;
   std::vector<Epoch> history_;
+  // Of the steps of the current epoch that have been taken.
+  std::vector<float> losses_;
+  bool is_between_steps_ = true;
+  std::chrono::steady_clock::time_point last_saved_ = std::chrono::steady_clock::now();
   Routine take_step_;
   // Last, so that a training that fails waits for its checkpoint before anything else goes.
   std::future<void> saving_;

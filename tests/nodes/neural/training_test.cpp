@@ -44,6 +44,10 @@ class Noise final : public Host {
     if (step.done == fatal_step) {
       throw Killed();
     }
+    ++steps_taken;
+    if (stopping_steps.contains(step.done)) {
+      throw std::runtime_error("stop");
+    }
   }
 
   void save(const Arrays& arrays) override {
@@ -54,6 +58,8 @@ class Noise final : public Host {
 
   double morph_strength = 0.3;
   std::size_t fatal_step = 0;
+  std::set<std::size_t> stopping_steps;
+  std::size_t steps_taken = 0;
   Arrays checkpoint;
 };
 
@@ -87,6 +93,25 @@ TEST(Training, AResumedOneEqualsAnUnbrokenOne) {
   // That step lies in an epoch that has been saved, so it must not be taken again.
   host.fatal_step = 20;
   const Trained resumed = train(host, regimen);
+  EXPECT_EQ(resumed.history, unbroken.history);
+  for (const auto& [name, array] : unbroken.weights) {
+    ASSERT_TRUE(view_of(resumed.weights.at(name)).equal(view_of(array))) << name;
+  }
+}
+
+TEST(Training, OneThatIsToldToStopTakesNoStepTwice) {
+  const Regimen regimen{.epochs = 3, .batch = 16, .rate = 0.1, .plateau = 1};
+  Noise unbroken_host;
+  const Trained unbroken = train(unbroken_host, regimen);
+
+  Noise host;
+  // An epoch has five steps.
+  host.stopping_steps = {2, 3, 5, 6, 14};
+  for (std::size_t stop = 0; stop < host.stopping_steps.size(); ++stop) {
+    EXPECT_THROW(train(host, regimen), std::runtime_error);
+  }
+  const Trained resumed = train(host, regimen);
+  EXPECT_EQ(host.steps_taken, unbroken_host.steps_taken);
   EXPECT_EQ(resumed.history, unbroken.history);
   for (const auto& [name, array] : unbroken.weights) {
     ASSERT_TRUE(view_of(resumed.weights.at(name)).equal(view_of(array))) << name;
