@@ -52,6 +52,10 @@ Tensor decode_with_opencv(std::string_view bytes) {
     if (error.code == cv::Error::StsNoMem) {
       throw;
     }
+    // OpenCV has a higher limit of its own, which it checks first.
+    if (error.err.contains("CV_IO_MAX_IMAGE")) {
+      throw BadRow("its size is past the limit of {} million pixels", max_photo_pixels / 1'000'000);
+    }
     throw BadRow("the file cannot be decoded: {}", error.err);
   }
   Tensor image = blank_image(picture.size(), 3);

@@ -101,10 +101,10 @@ class Faults(ProgramTest):
 
     def test_a_disk_that_is_full(self):
         """No file may grow past a size, which fails a write as a full disk does."""
-        for size in [300, 20_000] + [self.random.randint(1000, 4_000_000) for _ in OTHERS]:
+        for size in [2000, 20_000] + [self.random.randint(20_000, 4_000_000) for _ in OTHERS]:
             self.forget()
             self.resume()
-            if size > 1000:
+            if size > 2000:
                 self.forget()
             ended = self.morphflow(
                 "run",

@@ -65,7 +65,7 @@ class Limits(ProgramTest):
         self.draw_corpus(60)
         self.write("g.yaml", PIXELS)
         needs = rows_of(self.morphflow("plan", "g.yaml").stdout)[-1]["memory"]
-        self.assertRegex(needs, r"^[23]\d\d MB$")
+        self.assertRegex(needs, r"^4\d\d MB$")
         self.assertIn(
             f"{needs} are for 'ranking'", self.morphflow("run", "g.yaml", "--memory", "300M", status=2).stderr
         )

@@ -8,7 +8,7 @@ import unittest
 from program import SOURCE, ProgramTest, rows_of
 
 SKIPPED = 77
-AWKWARD = """it's a "folder" 100%j $HOME \\x"""
+AWKWARD = """it's a "folder" 100%j $HOME `x`"""
 # Each task waits at the gate, a command, until the test opens it.
 GRAPH = """params: {manifest: }
 nodes:
@@ -43,6 +43,10 @@ class Slurm(ProgramTest):
         self.environment |= {"MORPHFLOW_CACHE": "the cache's", "XDG_CONFIG_HOME": str(self.folder)}
         self.draw_corpus(20)
 
+    def tearDown(self):
+        self.call("scancel", "--me")
+        self.wait_until(lambda: not self.queue())
+
     def queue(self):
         return self.call("squeue", "--noheader", "--format=%i").stdout.split()
 
@@ -59,24 +63,24 @@ class Slurm(ProgramTest):
         shutil.copy(self.folder / "corpus/manifest.csv", self.folder / "corpus/a 'b'.csv")
         job = ("g.yaml", "manifest=corpus/a 'b'.csv", "--out", "my results")
         jobs = self.submit(*job, "--photos", "20", "--tasks", "2", "--time", "10")
-        self.assertEqual([row["tasks"] for row in jobs.values()], ["2", "2", "2", "2", "1"])
+        self.assertEqual([row["tasks"] for row in jobs.values()], ["2"] * 5 + ["1"])
         self.write("g.yaml", "The jobs have their own copy.")
         self.wait_until((self.folder / "waits-2").exists)
         self.assertIn("still in the queue", self.morphflow("submit", *job, status=2).stderr)
-        self.assertEqual(self.status("my results", 0)[0]["stage2"]["waiting"], "2")
+        self.assertEqual(self.status("my results", 0)[0]["stage3"]["waiting"], "2")
 
-        self.call("scancel", f"{jobs['stage1']['id']}_2")
-        self.wait_until(lambda: "Interrupted" in self.read("my results.jobs/1/stage1-2.log"))
+        self.call("scancel", f"{jobs['stage2']['id']}_2")
+        self.wait_until(lambda: "Interrupted" in self.read("my results.jobs/1/stage2-2.log"))
         self.write("open", "")
         self.wait_until(lambda: not self.queue())
         states, said = self.status("my results", 1)
-        self.assertEqual((states["stage1"]["done"], states["stage1"]["failed"]), ("1", "1"))
-        self.assertIn("stage1-2.log", said)
-        self.assertIn("stage1-2 failed", self.read("my results.jobs/1/results.log"))
+        self.assertEqual((states["stage2"]["done"], states["stage2"]["failed"]), ("1", "1"))
+        self.assertIn("stage2-2.log", said)
+        self.assertIn("stage2-2 failed", self.read("my results.jobs/1/results.log"))
         self.assertFalse((self.folder / "my results/scores.csv").exists())
 
         self.write("g.yaml", GRAPH)
-        self.assertEqual(self.submit(*job, "--photos", "1", "--tasks", "2")["stage1"]["tasks"], "1")
+        self.assertEqual(self.submit(*job, "--photos", "1", "--tasks", "2")["stage2"]["tasks"], "1")
         self.write("g.yaml", "The jobs have their own copy.")
         self.wait_until(lambda: not self.queue())
         self.assertEqual(self.status("my results", 0)[0]["results"]["done"], "1")

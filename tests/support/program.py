@@ -72,7 +72,7 @@ class ProgramTest(unittest.TestCase):
     def computed(self, out="out"):
         return sum(node["computed"] for node in self.record(out)["nodes"].values())
 
-    def wait_until(self, condition, seconds=180):
+    def wait_until(self, condition, seconds=120):
         deadline = time.monotonic() + seconds
         while not condition():
             self.assertLess(time.monotonic(), deadline)

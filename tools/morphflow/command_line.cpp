@@ -69,7 +69,7 @@ Shard read_shard(const std::string& text, int stage) {
 }
 
 std::string command_text(std::span<char*> words) {
-  return fmt::format("morphflow {}", fmt::join(words.subspan(1) | std::views::transform(shell_word), " "));
+  return "morphflow " + shell_line({std::from_range, words.subspan(1)});
 }
 
 // Each of these adds a command, whose arguments live as long as its callback.

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 namespace morphflow {
@@ -71,6 +71,10 @@ std::string shell_word(const std::string& word) {
   return !word.empty() && std::ranges::all_of(word, is_plain)
              ? word
              : "'" + boost::replace_all_copy(word, "'", R"('\'')") + "'";
+}
+
+std::string shell_line(const std::vector<std::string>& words) {
+  return fmt::to_string(fmt::join(words | std::views::transform(shell_word), " "));
 }
 
 }  // namespace morphflow

@@ -31,10 +31,6 @@ std::string ranges_text(const std::set<std::size_t>& numbers) {
   return fmt::to_string(fmt::join(parts, ","));
 }
 
-std::string line_of(const Texts& words) {
-  return fmt::to_string(fmt::join(words | std::views::transform(shell_word), " "));
-}
-
 // Jobs hand their work on through the cache, where such a command leaves nothing that another process would use.
 void check_commands(const Plan& plan) {
   for (const Column& column : plan.columns) {
@@ -74,13 +70,12 @@ class Scribe {
       options.emplace_back("--faces");
     }
     job.script =
-        head(job, {}) + fmt::format("{}\nexec {} {}\n", line_of({program_path(), "status", out, "--before-results"}),
-                                    run_line(), line_of(options));
+        head(job, {}) + fmt::format("{}\nexec {} {}\n", shell_line({program_path(), "status", out, "--before-results"}),
+                                    run_line(), shell_line(options));
     return job;
   }
 
  private:
-  // The log's name is relative, since Slurm would read a percent sign or a backslash in its folder's as a pattern.
   [[nodiscard]] std::string head(const Job& job, const Needs& needs) const {
     const std::size_t memory =
         site_.memory.value_or(MemoryBudget::needed(static_cast<int>(site_.cpus), needs.bytes) + spare_bytes);
@@ -88,7 +83,6 @@ class Scribe {
     const Attributes options{
         {"job-name", "morphflow-" + job.name},
         {"array", ranges_text(job.tasks)},
-        {"output", job.name + (job.tasks.empty() ? ".log" : "-%a.log")},
         {"cpus-per-task", fmt::to_string(site_.cpus)},
         {"mem", fmt::format("{}M", (memory + megabyte - 1) / megabyte)},
         {"time", site_.time},
@@ -115,7 +109,7 @@ class Scribe {
     if (arguments_.limit) {
       words.append_range(Texts{"--limit", fmt::to_string(*arguments_.limit)});
     }
-    return line_of(words);
+    return shell_line(words);
   }
 
   const SubmitArguments& arguments_;

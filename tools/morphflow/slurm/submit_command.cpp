@@ -1,5 +1,6 @@
 #include <ranges>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/ranges.h>
 
 #include "engine/run/runner.hpp"
@@ -31,7 +32,9 @@ void check_earlier_jobs(const fs::path& out) {
 // A stage starts only if the one before succeeded, since its tasks would each make up for what is missing. The last job
 // starts in any case, and then names that.
 Texts sbatch_words(const Job& job, const Submission& earlier) {
-  Texts words{"sbatch", "--parsable"};
+  // Slurm reads a log's whole path as a pattern.
+  const std::string log = boost::replace_all_copy((earlier.folder / job.name).string(), "%", "%%");
+  Texts words{"sbatch", "--parsable", "--output=" + log + (job.tasks.empty() ? ".log" : "-%a.log")};
   if (!earlier.jobs.empty() && job.name == Job::last) {
     words.push_back(fmt::format("--dependency=afterany:{}", fmt::join(ids_of(earlier), ":")));
   } else if (!earlier.jobs.empty()) {
@@ -41,10 +44,9 @@ Texts sbatch_words(const Job& job, const Submission& earlier) {
   return words;
 }
 
-void print_scripts(const std::vector<Job>& jobs) {
-  Submission imagined;
+void print_scripts(const std::vector<Job>& jobs, Submission imagined) {
   for (const Job& job : jobs) {
-    fmt::print("### {}: {}\n{}\n", job.work, fmt::join(sbatch_words(job, imagined), " "), job.script);
+    fmt::print("### {}: {}\n{}\n", job.work, shell_line(sbatch_words(job, imagined)), job.script);
     imagined.jobs.push_back({.name = job.name, .id = job.name, .tasks = {}});
   }
 }
@@ -81,6 +83,9 @@ void queue(const std::vector<Job>& jobs, Submission& submission) {
 void submit_command(const SubmitArguments& arguments) {
   const Site site = Site::read(arguments.site_file, arguments.site);
   const fs::path out = arguments.results_folder();
+  if (fs::absolute(out).native().contains('\\')) {
+    throw InputError("Slurm cannot number logs below a path with a backslash; choose another --out");
+  }
   if (!arguments.is_dry_run) {
     check_earlier_jobs(out);
   }
@@ -96,7 +101,7 @@ void submit_command(const SubmitArguments& arguments) {
     Submission submission{.folder = Submission::next_folder(out)};
     const std::vector<Job> jobs = jobs_for(plan, arguments, site, submission.folder);
     if (arguments.is_dry_run) {
-      print_scripts(jobs);
+      print_scripts(jobs, submission);
       return;
     }
     // It refuses now what the last job would refuse.
