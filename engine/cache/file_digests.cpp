@@ -14,14 +14,21 @@ namespace {
 // File times can be as coarse as this. A file changed more recently could change again and keep its times.
 constexpr std::time_t settled_after_seconds = 2;
 
+// As std::filesystem::absolute() gives it, without asking the system again for each of a million files.
+std::string absolute_text(const std::filesystem::path& path) {
+  static const std::string working_folder = std::filesystem::current_path() / "";
+  return path.is_absolute() ? path.native() : working_folder + path.native();
+}
+
 Key key_of(const std::filesystem::path& path, const struct stat& status) {
   Hasher state;
-  state.add(std::filesystem::absolute(path).native()).add(status.st_ino);
+  state.add(absolute_text(path)).add(status.st_ino);
   for (const auto number :
        {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec}) {
     state.add(static_cast<std::uint64_t>(number));
   }
-  return {.recipe = known_files(), .rows = state.digest()};
+  static const Digest recipe = known_files();
+  return {.recipe = recipe, .rows = state.digest()};
 }
 
 }  // namespace

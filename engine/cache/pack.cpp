@@ -16,6 +16,9 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "packs store little-endian words");
 
+constexpr std::size_t small_entry_bytes = 64;
+constexpr std::size_t window_bytes = 4096;
+
 template <class Status>
 Status checked(Status status) {
   if (status < 0) {
@@ -79,6 +82,21 @@ std::vector<Record> records_in(std::string_view bytes) {
   std::vector<Record> records(bytes.size() / sizeof(Record));
   std::copy_n(bytes.data(), records.size() * sizeof(Record), reinterpret_cast<char*>(records.data()));
   return records;
+}
+
+// Scores and digests are asked for in about the order in which they were written, so one read serves many. The bytes
+// may be stale or of another file at the same address, which their checksum shows.
+std::string_view read_ahead(const ReadOnlyFile& file, std::size_t offset, std::size_t size) {
+  struct Window {
+    const ReadOnlyFile* file = nullptr;
+    std::size_t start = 0;
+    std::string bytes{};
+  };
+  thread_local Window window;
+  if (window.file != &file || offset < window.start || offset + size > window.start + window.bytes.size()) {
+    window = {.file = &file, .start = offset, .bytes = file.read(offset, window_bytes)};
+  }
+  return std::string_view(window.bytes).substr(offset - window.start, size);
 }
 
 }  // namespace
@@ -176,7 +194,13 @@ std::optional<std::string> Pack::read_checked(Extent dataset, Extent part, const
   }
   try {
     std::call_once(opened_, [this] { file_ = std::make_unique<const ReadOnlyFile>(path_); });
-    std::string bytes = file_->read(dataset.offset + part.offset, part.size);
+    const std::size_t offset = dataset.offset + part.offset;
+    if (part.size <= small_entry_bytes) {
+      if (const std::string_view bytes = read_ahead(*file_, offset, part.size); Digest::of(bytes) == checksum) {
+        return std::string(bytes);
+      }
+    }
+    std::string bytes = file_->read(offset, part.size);
     return Digest::of(bytes) == checksum ? std::optional(std::move(bytes)) : std::nullopt;
   } catch (const std::system_error&) {
     return std::nullopt;

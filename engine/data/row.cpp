@@ -12,7 +12,11 @@ namespace morphflow {
 
 const std::string& Attributes::operator[](std::string_view name) const {
   static const std::string none;
-  const auto found = std::ranges::find(items_, name, &Item::first);
+  // Few names share their length and first letter, and comparing those needs no call.
+  const auto found = std::ranges::find_if(items_, [&](const Item& item) {
+    return item.first.size() == name.size() && (name.empty() || item.first.front() == name.front()) &&
+           item.first == name;
+  });
   return found == items_.end() ? none : found->second;
 }
 

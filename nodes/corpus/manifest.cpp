@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "engine/data/errors.hpp"
 #include "nodes/corpus/assets.hpp"
@@ -59,8 +60,14 @@ std::vector<Row> read_manifest(const fs::path& path, const std::string& dataset,
   check_distinct(columns, csv.place());
   std::vector<Row> rows;
   LabelReader labels(morph_label);
+  const fs::path folder = path.parent_path();
+  // Each row starts as a copy of this, and so takes no more memory than it needs.
+  Attributes blank;
+  std::ranges::for_each(columns | std::views::filter(std::not_fn(&std::string::empty)),
+                        [&](const std::string& column) { blank.set(column, ""); });
+  blank.set("dataset", "");
   for (Fields fields; csv.next(fields);) {
-    Attributes attributes;
+    Attributes attributes = blank;
     for (std::size_t i = 0; i < fields.size(); ++i) {
       if (!columns[i].empty()) {
         attributes.set(columns[i], std::move(fields[i]));
@@ -80,7 +87,7 @@ std::vector<Row> read_manifest(const fs::path& path, const std::string& dataset,
     if (row["dataset"].empty()) {
       row.attributes.set("dataset", dataset);
     }
-    attach_files(row, path.parent_path());
+    attach_files(row, folder);
   }
   if (rows.empty()) {
     throw InputError("{} lists no photos", path.string());
