@@ -49,6 +49,7 @@ requirements:
     - openssl 3.*
   run:
     # These do not ask for themselves.
+    - libopenblas 0.3.*
     - libsvm 337.*
     - liblbfgs 1.10.*
     - libexif 0.6.*

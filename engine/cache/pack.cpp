@@ -19,10 +19,17 @@ static_assert(std::endian::native == std::endian::little, "packs store little-en
 constexpr std::size_t small_entry_bytes = 64;
 constexpr std::size_t window_bytes = 4096;
 
+struct Hdf5Failure : std::runtime_error {
+  Hdf5Failure() : std::runtime_error("it is not a whole HDF5 pack") {}
+
+  // Taken now, since tidying up changes it.
+  std::error_code cause{errno, std::generic_category()};
+};
+
 template <class Status>
 Status checked(Status status) {
   if (status < 0) {
-    throw std::runtime_error("it is not a whole HDF5 pack");
+    throw Hdf5Failure();
   }
   return status;
 }
@@ -126,6 +133,9 @@ std::filesystem::path Pack::write(const std::filesystem::path& folder, const Pac
     index += bytes;
   }
   std::filesystem::path path = folder / (unique_name() + std::string(extension));
+  const auto cannot_write = [&](std::error_code cause) {
+    return RunError("cannot write to the cache in {}: {}", folder.string(), cause.message());
+  };
   try {
     make_cache_folder(folder);
     const Unfinished unfinished(folder);
@@ -142,8 +152,10 @@ std::filesystem::path Pack::write(const std::filesystem::path& folder, const Pac
       file.close();
     }
     unfinished.finish(path);
-  } catch (const std::runtime_error&) {
-    throw RunError("cannot write to the cache in {}: {}", folder.string(), std::generic_category().message(errno));
+  } catch (const Hdf5Failure& failure) {
+    throw cannot_write(failure.cause);
+  } catch (const std::system_error& error) {
+    throw cannot_write(error.code());
   }
   return path;
 }

@@ -114,7 +114,7 @@ class Faults(ProgramTest):
                 status=1,
                 preexec_fn=lambda size=size: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
             )
-            self.assertIn("cannot write", ended.stderr)
+            self.assertRegex(ended.stderr, "cannot write .*: File too large")
             self.expect_scores()
             self.morphflow("cache", "verify")
             self.resume()

@@ -15,7 +15,8 @@ const Plan& plan_for(const GraphArguments& arguments, Cache& cache, PlanOptions 
   Graph graph =
       Graph::parse_sound_part(arguments.frozen.empty() ? find_graph(arguments.graph) : thaw_graph(arguments.frozen),
                               arguments.overrides, mistakes);
-  if (!mistakes.empty()) {
+  // A run says at once what it has found, since planning the rest reads the photos.
+  if (!mistakes.empty() && !options.will_run) {
     mistakes.attempt([&] { make_plan(graph, cache, {.will_run = false, .row_limit = arguments.limit}); });
   }
   mistakes.throw_if_any();

@@ -11,6 +11,7 @@ namespace morphflow {
 namespace {
 
 namespace fs = std::filesystem;
+using Queue = std::map<std::string, std::string>;
 
 constexpr std::size_t log_end_bytes = 600;
 constexpr std::size_t log_end_lines = 3;
@@ -33,8 +34,7 @@ std::string end_of_log(const fs::path& log, std::size_t lines) {
 
 class Status {
  public:
-  // The queue is read first, so a task that ends meanwhile already has its receipt.
-  explicit Status(const Submission& submission) : folder_(submission.folder), queue_(submission.in_queue()) {}
+  Status(fs::path folder, Queue queue) : folder_(std::move(folder)), queue_(std::move(queue)) {}
 
   void add(const Submission::Queued& job) {
     std::map<State, std::size_t> counts;
@@ -83,7 +83,7 @@ class Status {
   }
 
   fs::path folder_;
-  std::map<std::string, std::string> queue_;
+  Queue queue_;
   TextTable table_{.header = {"job", "id", "done", "running", "waiting", "failed", "never_started"},
                    .figure_columns = 5};
   Texts details_;
@@ -100,7 +100,8 @@ void status_command(const fs::path& run, bool before_results) {
   if (!submission) {
     throw InputError("nothing was submitted for {}; name the graph, or the folder that --out named", run.string());
   }
-  Status status(*submission);
+  // The queue is read first, so a task that ends meanwhile has its receipt. All have ended when the last job starts.
+  Status status(submission->folder, before_results ? Queue() : submission->in_queue());
   for (const Submission::Queued& job : submission->jobs) {
     if (!before_results || job.name != Job::last) {
       status.add(job);
