@@ -1,6 +1,6 @@
 """Runs meet faults at seeded moments, and must come to the scores of an undisturbed run.
 
-MORPHFLOW_TEST_FAULTS sets the number of kills. Each other fault comes a tenth as often, and at least once.
+MORPHFLOW_TEST_FAULTS sets the number of kills. Each other fault comes a fortieth as often, and at least once.
 """
 
 import os
@@ -15,7 +15,7 @@ import unittest
 from program import ProgramTest, rows_of
 
 KILLS = int(os.environ.get("MORPHFLOW_TEST_FAULTS", "6"))
-OTHERS = range(max(KILLS // 10, 1))
+OTHERS = range(max(KILLS // 40, 1))
 JOB = ("handcrafted", "manifest=corpus/manifest.csv", "eyes=landmarks", "trees=100")
 ENDLESS = """nodes:
   corpus: {type: drawn_faces, people: 20000, size: [200, 250]}

@@ -16,6 +16,11 @@ nodes:
   pixels: {type: intensity, in: gray}
   ranking: {type: mi_rank, in: pixels, count: 2}
 """
+HUGE_BANDS = """nodes:
+  faces: {type: drawn_faces, people: 50, size: 4096}
+  gray: {type: grayscale, in: faces}
+  bands: {type: dwt, in: gray, levels: 1}
+"""
 GRAY = "nodes:\n  corpus: {type: manifest, path: list.csv}\n  gray: {type: grayscale, in: corpus}"
 SIDE = 60_000
 
@@ -76,10 +81,7 @@ class Limits(ProgramTest):
         self.assertLess(self.record()["threads"], 4)
 
     def test_a_run_that_outgrows_its_memory_stops(self):
-        self.write(
-            "g.yaml",
-            "nodes:\n  faces: {type: drawn_faces, people: 50, size: 4096}\n  gray: {type: grayscale, in: faces}\n  bands: {type: dwt, in: gray, levels: 1}",
-        )
+        self.write("g.yaml", HUGE_BANDS)
         self.assertIn("came to hold", self.morphflow("run", "g.yaml", "--memory", "200M", status=1).stderr)
 
     def test_the_cache_lists_its_nodes_and_keeps_what_graphs_need(self):

@@ -16,7 +16,8 @@ nodes:
   split: {type: subject_split, in: corpus}
   eyes: {type: find_eyes, in: corpus, detector: landmarks}
   gate: {type: command, in: eyes, run: [sh, gate.sh], depends: gate.sh, gives: features, shape: 1, parallel: 2}
-  main: {type: subgraph, file: parts/handcrafted_detectors.yaml, photos: corpus, eyes: eyes, train: split.train, trees: 20, seed: 1}
+  main: {type: subgraph, file: parts/handcrafted_detectors.yaml, photos: corpus, eyes: eyes,
+         train: split.train, trees: 20, seed: 1}
   results: {type: metrics, in: main, rows: split.test}
 """
 GATE = """touch "waits-$SLURM_ARRAY_TASK_ID"

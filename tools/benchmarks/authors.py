@@ -24,7 +24,8 @@ nodes:
   entropy: {type: entropy, in: bands}
   ranking: {type: kld_rank, in: entropy, rows: split.train}
   best:    {type: take, in: entropy, ranking: ranking, count: $k, each: {k: {from: 1, to: 10, step: 1}}}
-  forest:  {type: random_forest, in: best, rows: split.train, trees: 1, seed: $s, each: {s: {from: 1, to: 200, step: 1}}}
+  forest:  {type: random_forest, in: best, rows: split.train, trees: 1, seed: $s,
+            each: {s: {from: 1, to: 200, step: 1}}}
   scores:  {type: predict, in: best, model: forest}
   results: {type: metrics, in: scores, rows: split.test}
 """

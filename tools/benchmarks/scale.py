@@ -57,7 +57,7 @@ def scale(bench: Bench) -> None:
         again = middle([bench.run("handcrafted", manifest, cold=False) for _ in range(REPEATS)])
         files = [file.stat().st_size for file in (bench.folder / "cache").iterdir()]
         print(
-            f"{count:9,} photos: first stage {1000 * photos.seconds / count:.2f} ms a photo, {photos.megabytes:.0f} MB; "
+            f"{count:9,} photos: stage 1 {1000 * photos.seconds / count:.2f} ms a photo, {photos.megabytes:.0f} MB; "
             f"the rest {1000 * rest.seconds / count:.2f} ms, {rest.megabytes:.0f} MB; "
             f"{len(files)} cache files, {sum(files) / 2**20:.0f} MB; again {again:.2f} s",
             flush=True,
