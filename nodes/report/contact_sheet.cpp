@@ -61,7 +61,7 @@ std::string ContactSheet::png() const {
   const cv::Size step = cell + cv::Size(gap, gap + lines * line_height);
   const int count = static_cast<int>(tiles_.size());
   const cv::Mat3b sheet(gap + step.height * ((count + tiles_across - 1) / tiles_across),
-                  gap + step.width * std::min(count, tiles_across), cv::Vec3b::all(255));
+                        gap + step.width * std::min(count, tiles_across), cv::Vec3b::all(255));
   for (int i = 0; i < count; ++i) {
     const cv::Point corner(gap + i % tiles_across * step.width, gap + i / tiles_across * step.height);
     tiles_[i].pixels.copyTo(sheet(cv::Rect(corner, tiles_[i].pixels.size())));
