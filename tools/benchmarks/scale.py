@@ -69,6 +69,7 @@ def scale(bench: Bench) -> None:
     shutil.rmtree(bench.folder / "cache")
     words = ("plan", "handcrafted", manifest, "--cache", "cache", "--threads", str(THREADS))
     first = bench.call(*words)
-    bench.run("handcrafted", manifest, "--until", "split")
+    # A shard with next to nothing to do lets the cache know the files.
+    bench.run("handcrafted", manifest, "--shard", f"1/{PLANNED_ROWS}")
     for name, planned in (("new", first), ("known", bench.call(*words))):
         print(f"Planning {PLANNED_ROWS:,} {name} files: {planned.seconds:.1f} s, {planned.megabytes:.0f} MB")
