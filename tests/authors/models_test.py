@@ -132,7 +132,7 @@ class Models(ProgramTest):
             "os.remove(sys.argv[-1])": "did not write the file",
             'answer["scores"] = [1]': "holds: scores",
             'answer["data"] = [1, 2]': "is 2, where",
-            'answer["data"] = ["a"] * 16': "not an HDF5 file of numbers",
+            'answer["data"] = ["a"] * len(data)': "not an HDF5 file of numbers",
         }.items():
             (self.folder / "calls").unlink(missing_ok=True)
             self.assertIn(message, self.run_node(self.command(body, "timeout: 3, batch: 16"), status=1).stderr)
