@@ -163,6 +163,10 @@ class TreeBuilder final : public YAML::EventHandler {
   Yaml root_;
 };
 
+bool is_unclosed(const std::string& complaint) {
+  return complaint == YAML::ErrorMsg::END_OF_MAP_FLOW || complaint == YAML::ErrorMsg::END_OF_SEQ_FLOW;
+}
+
 std::string syntax_hint(std::string_view line, const std::string& complaint) {
   if (line.contains("${")) {
     return "write $name, without braces";
@@ -170,7 +174,7 @@ std::string syntax_hint(std::string_view line, const std::string& complaint) {
   if (line.contains('\t')) {
     return "indent with spaces, not tabs";
   }
-  if (complaint == YAML::ErrorMsg::END_OF_MAP_FLOW || complaint == YAML::ErrorMsg::END_OF_SEQ_FLOW) {
+  if (is_unclosed(complaint)) {
     return "a comma or a closing bracket is missing after this";
   }
   if (complaint.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR)) {
@@ -190,9 +194,7 @@ Yaml Yaml::parse(const std::shared_ptr<const Source>& source, Mistakes& mistakes
     }
   } catch (const YAML::Exception& error) {
     // The parser notices a bracket that is left open only some lines on.
-    const bool is_unclosed =
-        error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW || error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW;
-    const Location location = is_unclosed ? builder.innermost_place() : builder.place_of(error.mark);
+    const Location location = is_unclosed(error.msg) ? builder.innermost_place() : builder.place_of(error.mark);
     throw GraphError(location, "this is not valid YAML: " + error.msg,
                      syntax_hint(source->line(location.line), error.msg));
   }

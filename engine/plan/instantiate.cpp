@@ -73,11 +73,12 @@ std::vector<std::pair<std::string, Instance>> Instantiator::instantiate(const Re
 
 void Instantiator::connect_and_check(const Work& work) {
   work.connect(*work.node, inputs_of(work));
-  if (checked_.contains(what_check_sees(work))) {
+  const Digest seen = what_check_sees(work);
+  if (checked_.contains(seen)) {
     return;
   }
   work.node->check();
-  checked_.insert(what_check_sees(work));
+  checked_.insert(seen);
   if (std::string remark = work.node->remark(); !remark.empty()) {
     planning_.note(std::move(remark));
   }

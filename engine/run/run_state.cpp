@@ -55,11 +55,12 @@ Digest RunState::values_digest(const Work& work) const {
 }
 
 std::shared_ptr<const Value> RunState::value_of(const Fit& fit) const {
-  if (auto value = settled(fit).not_in_cache) {
-    return value;
+  const auto [digest, not_in_cache] = settled(fit);
+  if (not_in_cache) {
+    return not_in_cache;
   }
-  const Digest digest = settled(fit).digest;
-  if (const auto bytes = cache_.get(key_of(fit)); bytes && cache_.find(key_of(fit)) == digest) {
+  const Key key = key_of(fit);
+  if (const auto bytes = cache_.get(key); bytes && cache_.find(key) == digest) {
     return decode_fit(*bytes).value;
   }
   const FitRecord record = refit_(fit);
@@ -67,7 +68,7 @@ std::shared_ptr<const Value> RunState::value_of(const Fit& fit) const {
   if (Digest::of(bytes) != digest) {
     throw RunError("the cache lost '{}' during the run, and it came out otherwise this time; run again", fit.label());
   }
-  cache_.put(key_of(fit), bytes);
+  cache_.put(key, bytes);
   return record.value;
 }
 

@@ -155,6 +155,8 @@ bool has_given_side(const Row& row) {
   return listed != nullptr ? listed->has_given_side : is_pair(row) && has_given_side(*row.parents.front());
 }
 
+bool lacks_people(const RowPtr& row) { return row->people.empty() || (is_morph(*row) && (*row)["subject2"].empty()); }
+
 Rows photos_of(std::vector<Row> lines, Planning& planning) {
   settle_trials(lines);
   for (Row& line : lines) {

@@ -25,6 +25,9 @@ inline const Listed* listing_of(const Row& row) { return dynamic_cast<const List
 // It also holds for a pair whose document's does.
 bool has_given_side(const Row& row);
 
+// Whether it fails to name a person whom it shows.
+bool lacks_people(const RowPtr& row);
+
 // One row for each photo of each dataset and role, with the attributes that all its lines agree on. The lines' files
 // must have been identified. A trial that is listed twice counts once, with a note. Throws InputError if two lines
 // contradict each other.

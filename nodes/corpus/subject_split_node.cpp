@@ -48,17 +48,19 @@ class SubjectSplit final : public RowsNode {
     if (folds_ > 1 && std::ranges::any_of(rows, has_side)) {
       throw InputError("folds would mix the train= and test= manifests; give them as manifest= instead").at("folds");
     }
-    const auto lacks_people = [](const RowPtr& row) {
-      return row->people.empty() || (is_morph(*row) && (*row)["subject2"].empty());
-    };
     if (const auto count = std::ranges::count_if(rows, lacks_people); count > 0) {
       planning.note(
           fmt::format("{} of {} rows do not name all their people, so the split cannot be shown to be disjoint.", count,
                       rows.size()));
     }
+    std::vector<Split> splits;
+    if (folds_ > 1) {
+      splits = folds_by_person(rows, folds_, seed_);
+    } else {
+      splits.push_back(split_by_person(rows, train_, seed_));
+    }
     std::vector<RowSet> sets;
-    for (Split& split :
-         folds_ > 1 ? folds_by_person(rows, folds_, seed_) : std::vector{split_by_person(rows, train_, seed_)}) {
+    for (Split& split : splits) {
       hold_out_validation(split, validation_, seed_);
       planning.note(describe(split));
       const Coordinates at = folds_ > 1 ? Coordinates{{axis_, split.fold}} : Coordinates();

@@ -54,8 +54,7 @@ class Siamese final : public FitNode, public OnDevice, public neural::Regimen {
   }
 
   [[nodiscard]] Needs needs() const override {
-    // Measured on the published network, on a processor: its weights, moments and their copies; and a photo's
-    // activations.
+    // A rough rule, set to give a little more than the 2.7 GB that BW-22 takes on a processor.
     constexpr double network_bytes = 1e9;
     constexpr double bytes_per_pixel = 600;
     const Shape& planes = in_.layout.shape;

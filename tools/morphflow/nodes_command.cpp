@@ -43,7 +43,7 @@ std::string form_of(const ParamSpec& param) {
   std::string fallback = param.fallback ? to_json(*param.fallback).dump() : "";
   std::erase(fallback, '"');
   const bool is_none = fallback.empty() || fallback == "[]" || fallback == "{}";
-  if (!param.fallback || is_none) {
+  if (is_none) {
     return describe_type(param) + (param.fallback ? "; optional" : "; required");
   }
   return fmt::format("{}; default {}", describe_type(param), fallback);

@@ -99,6 +99,14 @@ Experiment experiment_of(const Output& output, Assessment assessment, const Runn
 
 }  // namespace
 
+TextTable failure_table(const Ledger& ledger) {
+  TextTable table{.header = {"path", "node", "reason"}};
+  for (const auto& [row, node, reason] : ledger.failures()) {
+    table.rows.push_back({row->name(), node, reason});
+  }
+  return table;
+}
+
 void say_failures(const TextTable& failures) {
   if (!failures.rows.empty()) {
     say(fmt::format("{} failed:", failures.rows.size()));
@@ -114,7 +122,7 @@ void say_failures(const TextTable& failures) {
 Results gather_failures(const Plan& plan, const Ledger& ledger, const std::string& command) {
   Results results{.title = plan.graph->path.stem(),
                   .notes = plan.notes,
-                  .failures = {.header = {"path", "node", "reason"}},
+                  .failures = failure_table(ledger),
                   .from_drawn_faces = std::ranges::any_of(plan.rows, [](const RowPtr& row) { return is_drawn(*row); }),
                   .provenance = {{"command", command},
                                  {"content", digest_of_content(plan.rows).hex()},
@@ -123,9 +131,6 @@ Results gather_failures(const Plan& plan, const Ledger& ledger, const std::strin
                                  {"libraries", fmt::format("{}, oneTBB {}, HDF5 {}", decoder_versions(),
                                                            TBB_runtime_version(), H5_VERS_STR)},
                                  {"instructions", hwy::TargetName(hwy::SupportedAndGeneratedTargets().front())}}};
-  for (const auto& [row, node, reason] : ledger.failures()) {
-    results.failures.rows.push_back({row->name(), node, reason});
-  }
   return results;
 }
 

@@ -98,7 +98,7 @@ void print_resolved(const Graph& graph) {
 
 void say_notes(const Plan& plan) {
   std::ranges::for_each(plan.notes, say);
-  say_failures(gather_failures(plan, Ledger(plan), "").failures);
+  say_failures(failure_table(Ledger(plan)));
 }
 
 }  // namespace

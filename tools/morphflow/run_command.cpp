@@ -59,7 +59,7 @@ class Run {
   void run_shard(const Shard& shard) {
     Runner runner(plan_, cache_, options());
     run(runner);
-    say_failures(gather_failures(plan_, runner.ledger(), arguments_.command).failures);
+    say_failures(failure_table(runner.ledger()));
     say(fmt::format("Shard {}/{} of stage {} of {} is done in {}: {}.", shard.index, shard.count, shard.stage,
                     plan_.stages, duration_text(seconds()), describe_work(runner.progress())));
   }

@@ -2,7 +2,7 @@
 
 #include <boost/algorithm/string/trim.hpp>
 
-#include "engine/data/files.hpp"
+#include "nodes/external/process.hpp"
 #include "tools/morphflow/slurm/jobs.hpp"
 #include "tools/morphflow/slurm/submission.hpp"
 #include "tools/morphflow/terminal.hpp"
@@ -20,10 +20,8 @@ constexpr std::size_t log_end_lines = 3;
 enum class State : std::uint8_t { done, running, waiting, failed, not_started };
 
 std::string end_of_log(const fs::path& log, std::size_t lines) {
-  std::error_code absent;
-  const std::size_t size = fs::file_size(log, absent);
-  const std::string text =
-      absent ? "" : boost::trim_copy(ReadOnlyFile(log).read(size - std::min(size, log_end_bytes), log_end_bytes));
+  std::error_code unreadable;
+  const std::string text = fs::is_regular_file(log, unreadable) ? boost::trim_copy(end_of(log, log_end_bytes)) : "";
   const Texts all = text | std::views::split('\n') | std::ranges::to<Texts>();
   std::string end;
   for (const std::string& line : all | std::views::drop(all.size() - std::min(all.size(), lines))) {
