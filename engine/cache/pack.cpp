@@ -54,8 +54,10 @@ class Handle {
 };
 
 // Packs never change, so they need no file locks, which some cluster file systems refuse. From format 1.10 on, HDF5
-// checksums its own structures.
+// checksums its own structures. Its sieve buffer would put off a small write until the dataset is closed, and a dataset
+// whose close fails is freed but stays listed as open, so that closing the file crashes.
 void configure(const Handle& access) {
+  checked(H5Pset_sieve_buf_size(access.id(), 0));
   checked(H5Pset_file_locking(access.id(), false, true));
   checked(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V110, H5F_LIBVER_V110));
 }
