@@ -21,6 +21,7 @@ params:
   batch_rgb66: 32
   rate: 0.0001
   dropout: 0.6
+  save: none           # the detector to write to detector.h5
   device: auto
   precision: auto
   seed: 1
@@ -59,5 +60,9 @@ nodes:
      of: {bw: network, rgb: network, bw_no_ll: network, rgb_no_ll: network, bw22: network, rgb66: wide_network}}
 
   embeddings: {type: embed, in: input, network: trained, device: $device, precision: $precision}
-  scores:     {type: distance, in: embeddings, rows: data.split.test}
-  results:    {type: metrics, in: scores, per: $per, over: [test_fold]}
+  scores:     {type: distance, in: embeddings, rows: data.pairs, scale: 0.5}
+  results:    {type: metrics, in: scores, rows: data.split.test, per: $per, over: [test_fold]}
+
+  point:   {type: operating_point, validation: scores, rows: data.split.validation}
+  verdict: {type: threshold, in: scores, fitted: point}
+  saved:   {type: save, in: verdict, rows: data.split.test, over: [detector], of: $save, when: $save}

@@ -27,6 +27,7 @@ add_library(morphflow_nodes OBJECT
   classifiers/decision_tree_node.cpp
   classifiers/forest.cpp
   classifiers/knn_node.cpp
+  classifiers/layer.cpp
   classifiers/logistic.cpp
   classifiers/logistic_regression_node.cpp
   classifiers/mlp_node.cpp
@@ -41,8 +42,10 @@ add_library(morphflow_nodes OBJECT
   corpus/assets.cpp
   corpus/filter_node.cpp
   corpus/folds_node.cpp
+  corpus/given_photos_node.cpp
   corpus/labels.cpp
   corpus/listing.cpp
+  corpus/made_from_node.cpp
   corpus/manifest.cpp
   corpus/manifest_node.cpp
   corpus/people.cpp
@@ -52,22 +55,30 @@ add_library(morphflow_nodes OBJECT
   corpus/trial.cpp
   corpus/write_corpus_node.cpp
   degrade/blur_node.cpp
+  degrade/camera.cpp
+  degrade/camera_node.cpp
   degrade/degradation.cpp
   degrade/effects.cpp
   degrade/equalise_node.cpp
+  degrade/examples_node.cpp
   degrade/jpeg2000_node.cpp
   degrade/jpeg_node.cpp
   degrade/noise_node.cpp
   degrade/print_scan_node.cpp
+  degrade/resave_node.cpp
   degrade/resize_node.cpp
   evaluation/assessment.cpp
+  evaluation/calibrate_node.cpp
   evaluation/choose_node.cpp
   evaluation/error_rates.cpp
   evaluation/interval.cpp
   evaluation/metrics_node.cpp
+  evaluation/operating_point_node.cpp
+  evaluation/save_node.cpp
   evaluation/score_experiments.cpp
   evaluation/score_file.cpp
   evaluation/score_sheet.cpp
+  evaluation/targeted.cpp
   evaluation/threshold_node.cpp
   external/command_node.cpp
   external/onnx_embed_node.cpp
@@ -81,7 +92,9 @@ add_library(morphflow_nodes OBJECT
   face/drawn_faces_node.cpp
   face/eye_finder.cpp
   face/find_eyes_node.cpp
+  face/find_landmarks_node.cpp
   face/landmarks.cpp
+  face/shape_predictor.cpp
   features/bsif.cpp
   features/bsif_filters_node.cpp
   features/bsif_node.cpp
@@ -110,6 +123,7 @@ add_library(morphflow_nodes OBJECT
   morph/corpus_rows.cpp
   morph/look_alikes.cpp
   morph/morph_node.cpp
+  morph/spline.cpp
   morph/tools.cpp
   morph/warp.cpp
   neural/embed_node.cpp
@@ -123,6 +137,13 @@ add_library(morphflow_nodes OBJECT
   pairs/documents_node.cpp
   pairs/pair_node.cpp
   pairs/pairing.cpp
+  pairs/side_node.cpp
+  patches/mean_evidence_node.cpp
+  patches/network.cpp
+  patches/patch_evidence_node.cpp
+  patches/patch_network_node.cpp
+  patches/patch_statistics_node.cpp
+  patches/statistics.cpp
   report/audit_summary.cpp
   report/band_tree_node.cpp
   report/chart.cpp

@@ -45,6 +45,7 @@ requirements:
     - onnxruntime-cpp 1.* *cpu
     - libprotobuf
     - dlib-cpp 20.*
+    - bzip2 1.*
     - libcurl 8.*
     - openssl 3.*
   run:

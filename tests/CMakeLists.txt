@@ -50,6 +50,7 @@ morphflow_test(nodes_test
     nodes/morph/morph_test.cpp
     nodes/neural/safetensors_test.cpp
     nodes/pairs/pairing_test.cpp
+    nodes/patches/patches_test.cpp
     nodes/selection/selection_test.cpp
     nodes/tables/tables_test.cpp
     nodes/tables/text_table_test.cpp
@@ -102,4 +103,11 @@ python_test(Cluster.Faults cluster/faults_test.py)
 python_test(Cluster.Limits cluster/limits_test.py)
 python_test(Cluster.Slurm cluster/slurm_test.py)
 set_tests_properties(Cluster.Faults PROPERTIES TIMEOUT 3600)
+python_test(Scoring.Commands scoring/score_test.py)
+python_test(Scoring.Files scoring/file_test.py)
+python_test(Scoring.RealFaces scoring/real_faces_test.py)
 python_test(Report.InChromium report/report_test.py)
+
+# It is built against the installed package by a test, and here so that clang-tidy sees it.
+add_library(judge_example OBJECT scoring/example/judge.cpp)
+target_link_libraries(judge_example PRIVATE morphflow_detector)

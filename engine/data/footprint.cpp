@@ -1,8 +1,33 @@
 #include "engine/data/footprint.hpp"
 
+#include <ranges>
+
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace morphflow {
+
+Footprint Footprint::from_json(const nlohmann::json& json) {
+  const auto digest = [](const nlohmann::json& item) { return Digest{.high = item.at(0), .low = item.at(1)}; };
+  Footprint footprint;
+  for (const nlohmann::json& person : json.at("people")) {
+    person.at(2).get_to(footprint.populations_by_subject_[digest(person)]);
+  }
+  footprint.originals_.insert_range(json.at("originals") | std::views::transform(digest));
+  return footprint;
+}
+
+nlohmann::json Footprint::to_json() const {
+  nlohmann::json json{{"people", nlohmann::json::array()}, {"originals", nlohmann::json::array()}};
+  for (const auto& [subject, populations] : populations_by_subject_) {
+    json["people"].push_back({subject.high, subject.low, populations});
+  }
+  for (const Digest& original : originals_) {
+    json["originals"].push_back({original.high, original.low});
+  }
+  std::ranges::for_each(json, [](nlohmann::json& list) { std::sort(list.begin(), list.end()); });
+  return json;
+}
 
 void Footprint::add(const Rows& rows) {
   for (const RowPtr& row : rows) {
@@ -12,7 +37,7 @@ void Footprint::add(const Rows& rows) {
 
 void Footprint::add(const Row& row) {
   for (const Person& person : row.people) {
-    populations_by_subject_[person.subject].insert(person.population);
+    populations_by_subject_[Digest::of(person.subject)].insert(person.population);
   }
   if (row.parents.empty() && row.failure.empty()) {
     originals_.insert(row.id);
@@ -29,7 +54,7 @@ void Footprint::merge(const Footprint& other) {
 
 std::optional<std::string> Footprint::shared_with(const Row& row) const {
   for (const auto& [subject, population] : row.people) {
-    const auto found = populations_by_subject_.find(subject);
+    const auto found = populations_by_subject_.find(Digest::of(subject));
     if (found != populations_by_subject_.end() &&
         (population.empty() || found->second.contains("") || found->second.contains(population))) {
       return fmt::format("person {}", subject);

@@ -6,6 +6,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "engine/data/row.hpp"
 
 namespace morphflow {
@@ -16,6 +18,10 @@ class Footprint {
   Footprint() = default;
   explicit Footprint(const Rows& rows) { add(rows); }
 
+  // People are stored as digests, so the JSON names nobody.
+  static Footprint from_json(const nlohmann::json& json);
+  [[nodiscard]] nlohmann::json to_json() const;
+
   void add(const Rows& rows);
   void merge(const Footprint& other);
 
@@ -25,7 +31,7 @@ class Footprint {
  private:
   void add(const Row& row);
 
-  std::unordered_map<std::string, std::set<std::string>> populations_by_subject_;
+  std::unordered_map<Digest, std::set<std::string>> populations_by_subject_;
   std::unordered_set<Digest> originals_;
 };
 

@@ -49,7 +49,7 @@ struct GraphNode {
   Kind kind{};
   // The axes that its instances can have.
   std::set<std::string> axes{};
-  // Nothing takes it as an input, so it is what the graph is run for.
+  // It is what the graph is run for: nothing takes it as an input, and its `when` does not switch it off.
   bool is_target = true;
 
   // Where the node sets that parameter or port; else where it is named.

@@ -43,7 +43,7 @@ class Linker {
       axes.insert_range(node->axes);
       if (states_.at(node->name) == State::sound) {
         // A subgraph may offer more than this graph takes from it.
-        node->is_target =
+        node->is_target &=
             !used_.contains(node->name) && (node->location.source->scope.empty() || node->spec->role == Role::output);
         graph.nodes.push_back(std::move(*node));
       }

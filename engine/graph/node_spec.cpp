@@ -65,6 +65,9 @@ Texts NodeSpec::keys() const {
   if (maps()) {
     keys.emplace_back("cache");
   }
+  if (role == Role::output) {
+    keys.emplace_back("when");
+  }
   return keys;
 }
 

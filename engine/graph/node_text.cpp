@@ -11,6 +11,8 @@ namespace {
 using Role = NodeSpec::Role;
 using Point = YamlByName;
 
+bool is_yes(const Yaml& word) { return !std::ranges::contains(Texts{"", "false", "no", "none"}, word.text); }
+
 class NodeReader {
  public:
   NodeReader(const NodeText& text, Mistakes& mistakes)
@@ -114,6 +116,8 @@ class NodeReader {
 
   void read_options() {
     node_.over = value_of("over").scalars("'over'");
+    const std::vector<Yaml> when = value_of("when").scalars("'when'");
+    node_.is_target = text_.body.find("when") == nullptr || std::ranges::any_of(when, is_yes);
     const Yaml cache = value_of("cache");
     node_.is_cached = cache.form == Yaml::Form::null
                           ? node_.spec->is_cached

@@ -113,6 +113,7 @@ Json common_definitions() {
            any_of({{{"type", "boolean"}}, {{"type", "string"}, {"pattern", "^(yes|no|on|off)$"}}, defined("param")})},
           {"each", described(or_param(axes), "Axes to sweep. Each is a list of values, for which $AXIS stands.")},
           {"over", described(one_or_more(defined("text")), "The axes to gather into one instance.")},
+          {"when", described(one_or_more(defined("text")), "It is left out if this is empty, false, no or none.")},
           {"cache", described(defined("flag"), "Whether each row's result is stored.")}};
 }
 

@@ -21,13 +21,15 @@ struct Slice {
   // For PlanOptions::fitted.
   std::map<std::string, FittedValue> fitted;
 
-  // `more` is JSON that adds the node `input`, and whatever is to be done with `output`.
+  // `more` is JSON that adds the node `input`, and whatever is to be done with `output`. Throws InputError if
+  // `nodes` has one that slice_at() would have refused.
   [[nodiscard]] Graph graph(const nlohmann::json& more) const;
 };
 
 using ValueSource = std::function<std::shared_ptr<const Value>(const Fit&)>;
 
-// Throws InputError if one of the maps runs a command.
+// What only augments is left out, and so are parameters that change no result. Throws InputError if one of the maps
+// runs a command, reads a file that a parameter names, or depends on a list of rows.
 Slice slice_at(const Column& column, const ValueSource& value_of);
 
 }  // namespace morphflow

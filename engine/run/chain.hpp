@@ -46,6 +46,10 @@ class Evaluation {
   Evaluation(RunState& state, std::uint64_t draw) : state_(state), draw_(draw) {}
 
   std::vector<Cell> get(const Link& link, std::span<const RowPtr> rows);
+  // Makes what follows see this tensor in place of the row's own. No column after it may be cached.
+  void assume(const Link& link, const Row& row, Tensor tensor) {
+    cells_[{&link, &row}] = {.tensor = std::move(tensor)};
+  }
 
  private:
   [[nodiscard]] bool uses_cache(const Link& link) const;

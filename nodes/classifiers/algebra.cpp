@@ -44,7 +44,11 @@ Tensor transposed_product(const Tensor& left, const Tensor& right) {
   return multiply(left, CblasTrans, right, CblasNoTrans);
 }
 
-Tensor gram_matrix(const Tensor& table) { return multiply(table, CblasNoTrans, table, CblasTrans); }
+Tensor product_with_transposed(const Tensor& left, const Tensor& right) {
+  return multiply(left, CblasNoTrans, right, CblasTrans);
+}
+
+Tensor gram_matrix(const Tensor& table) { return product_with_transposed(table, table); }
 
 Distances::Distances(Tensor table) : table_(std::move(table)) {
   for (std::size_t row = 0; row < table_.shape()[0]; ++row) {

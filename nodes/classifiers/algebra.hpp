@@ -17,6 +17,8 @@ std::vector<float> weighted_sum(const Tensor& table, std::span<const float> weig
 Tensor product(const Tensor& left, const Tensor& right);
 // With `left` transposed.
 Tensor transposed_product(const Tensor& left, const Tensor& right);
+// With `right` transposed.
+Tensor product_with_transposed(const Tensor& left, const Tensor& right);
 // Every row times every row.
 Tensor gram_matrix(const Tensor& table);
 

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 #include <openssl/sha.h>
+#include <tbb/concurrent_map.h>
 
 #include "engine/data/errors.hpp"
 #include "engine/data/files.hpp"
@@ -23,7 +24,7 @@ std::vector<Asset> read_catalogue() {
       for (const auto& [name, sha256] : source.at("sha256").items()) {
         asset.files.push_back({.path = source.at("folder").get<std::string>() + name,
                                .sha256 = sha256,
-                               .url = source.at("url").get<std::string>() + name});
+                               .url = source.at("url").get<std::string>() + name + source.value("packed_as", "")});
       }
     }
   }
@@ -37,6 +38,12 @@ std::filesystem::path variable(const char* name) {
 
 const std::vector<Asset::File>& files_of(std::string_view asset) {
   return std::ranges::find(asset_catalogue(), asset, &Asset::name)->files;
+}
+
+// By their SHA-256, so they can stand in for nothing but the same bytes.
+auto& offered_files() {
+  static tbb::concurrent_map<std::string, std::string> files;
+  return files;
 }
 
 }  // namespace
@@ -68,6 +75,10 @@ std::filesystem::path asset_file(std::string_view asset, std::string_view path) 
 std::vector<std::string> read_model(std::string_view asset) {
   std::vector<std::string> contents;
   for (const Asset::File& file : files_of(asset)) {
+    if (offered_files().contains(file.sha256)) {
+      contents.push_back(offered_files().at(file.sha256));
+      continue;
+    }
     const std::filesystem::path path = asset_file(asset, file.path);
     if (sha256_of(contents.emplace_back(read_file(path, max_model_bytes))) != file.sha256) {
       throw InputError("{} is damaged; get it again with `morphflow fetch {}`", path.string(), asset);
@@ -79,11 +90,15 @@ std::vector<std::string> read_model(std::string_view asset) {
 std::string model_fingerprint(std::string_view asset) {
   std::string fingerprint;
   for (const Asset::File& file : files_of(asset)) {
-    asset_file(asset, file.path);
+    if (!offered_files().contains(file.sha256)) {
+      asset_file(asset, file.path);
+    }
     fingerprint += file.sha256;
   }
   return fingerprint;
 }
+
+void offer_model_file(std::string_view bytes) { offered_files().emplace(sha256_of(bytes), bytes); }
 
 std::string sha256_of(std::string_view bytes) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};

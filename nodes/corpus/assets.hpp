@@ -13,6 +13,7 @@ struct Asset {
     // Below the asset's folder.
     std::string path;
     std::string sha256;
+    // It ends in .bz2 if what lies there is packed.
     std::string url;
   };
 
@@ -40,6 +41,9 @@ std::vector<std::string> read_model(std::string_view asset);
 
 // What stands for those bytes in a cache key. Throws InputError if a file is missing.
 std::string model_fingerprint(std::string_view asset);
+
+// From now on, the two above do without the asset folder for a file that has just these bytes.
+void offer_model_file(std::string_view bytes);
 
 std::string sha256_of(std::string_view bytes);
 

@@ -15,13 +15,20 @@ class Folds final : public RowsNode {
     node.rows("values_of", &Folds::values_of_, "Rows whose values make the axis in place of its own.").optional();
     node.param("by", &Folds::by_, "The column.");
     node.param("keep", &Folds::keep_,
-               "For each value V, its rows as V; or all others, as not-V; or once, every row as all.")
-        .one_of({"one", "others", "all"})
+               "For each value V, its rows as V; or all others, as not-V; or once, every row as all. With whole alone, "
+               "it makes no axis.")
+        .one_of({"one", "others", "all", "whole"})
         .or_default(Texts{"one"});
     node.param("axis", &Folds::axis_, "Its name. The report draws a matrix for one called train_COLUMN.").names_axis();
   }
 
   std::vector<RowSet> make_rows(Planning& /*planning*/) override {
+    if (keeps("whole")) {
+      if (keep_.size() > 1) {
+        throw InputError("`whole` makes no axis; beside others, write `all`").at("keep");
+      }
+      return {{.rows = *in_.rows}};
+    }
     const Rows& model = *(values_of_.connected ? values_of_ : in_).rows;
     const std::string column = known_column(model, by_, "by");
     std::vector<Group> groups = group_by(model, column);

@@ -157,12 +157,14 @@ bool has_given_side(const Row& row) {
 
 bool lacks_people(const RowPtr& row) { return row->people.empty() || (is_morph(*row) && (*row)["subject2"].empty()); }
 
+void take_photo_id(Row& line) {
+  line.id = id_of(line, "path");
+  line.failure = failure_of(*line.file("path"));
+}
+
 Rows photos_of(std::vector<Row> lines, Planning& planning) {
   settle_trials(lines);
-  for (Row& line : lines) {
-    line.id = id_of(line, "path");
-    line.failure = failure_of(*line.file("path"));
-  }
+  std::ranges::for_each(lines, take_photo_id);
   check_labels(lines);
   LivePhotos live_photos(lines);
   std::vector<std::string> repeated;

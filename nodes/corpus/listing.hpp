@@ -28,6 +28,9 @@ bool has_given_side(const Row& row);
 // Whether it fails to name a person whom it shows.
 bool lacks_people(const RowPtr& row);
 
+// Gives a line the id of its photo, or its failure. Its files must have been identified.
+void take_photo_id(Row& line);
+
 // One row for each photo of each dataset and role, with the attributes that all its lines agree on. The lines' files
 // must have been identified. A trial that is listed twice counts once, with a note. Throws InputError if two lines
 // contradict each other.

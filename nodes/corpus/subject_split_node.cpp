@@ -39,16 +39,18 @@ class SubjectSplit final : public RowsNode {
         .or_default(1);
     node.param("axis", &SubjectSplit::axis_, "The name of that axis.").or_default("test_fold").names_axis();
     node.param("seed", &SubjectSplit::seed_, "Decides who goes where.").or_default(1);
+    node.param("quiet", &SubjectSplit::is_quiet_, "Whether the sides go unreported, as for folds of a training side.")
+        .or_default(false);
     node.outputs({"train", "validation", "test"});
   }
 
   std::vector<RowSet> make_rows(Planning& planning) override {
     const Rows& rows = *in_.rows;
-    const auto has_side = [](const RowPtr& row) { return has_given_side(*row); };
-    if (folds_ > 1 && std::ranges::any_of(rows, has_side)) {
+    const auto is_kept_for_test = [](const RowPtr& row) { return has_given_side(*row) && (*row)["split"] == "test"; };
+    if (folds_ > 1 && std::ranges::any_of(rows, is_kept_for_test)) {
       throw InputError("folds would mix the train= and test= manifests; give them as manifest= instead").at("folds");
     }
-    if (const auto count = std::ranges::count_if(rows, lacks_people); count > 0) {
+    if (const auto count = std::ranges::count_if(rows, lacks_people); count > 0 && !is_quiet_) {
       planning.note(
           fmt::format("{} of {} rows do not name all their people, so the split cannot be shown to be disjoint.", count,
                       rows.size()));
@@ -62,7 +64,9 @@ class SubjectSplit final : public RowsNode {
     std::vector<RowSet> sets;
     for (Split& split : splits) {
       hold_out_validation(split, validation_, seed_);
-      planning.note(describe(split));
+      if (!is_quiet_) {
+        planning.note(describe(split));
+      }
       const Coordinates at = folds_ > 1 ? Coordinates{{axis_, split.fold}} : Coordinates();
       sets.push_back({.rows = std::move(split.train), .output = "train", .coordinates = at});
       sets.push_back({.rows = std::move(split.validation), .output = "validation", .coordinates = at});
@@ -78,6 +82,7 @@ class SubjectSplit final : public RowsNode {
   std::size_t folds_ = 0;
   std::string axis_;
   std::uint64_t seed_ = 0;
+  bool is_quiet_ = false;
 };
 
 const Registration<SubjectSplit> registration("subject_split");

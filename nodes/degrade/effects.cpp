@@ -2,7 +2,6 @@
 
 #include <complex>
 #include <numbers>
-#include <ranges>
 
 #include <opencv2/imgproc.hpp>
 
@@ -10,9 +9,13 @@
 #include "nodes/image/image.hpp"
 #include "nodes/image/jpeg.hpp"
 #include "nodes/image/jpeg2000.hpp"
+#include "nodes/image/resample.hpp"
 
 namespace morphflow {
 namespace {
+
+// How far an eye is found from where it is, as a share of a face's width.
+constexpr double eye_error = 0.005;
 
 // The print-and-scan model at a strength of 1. Lengths are in pixels, and all else in shares of white.
 constexpr double dot_gain = 0.12;
@@ -36,12 +39,6 @@ Tensor decoded_like(const Tensor& image, const Tensor& file, std::size_t max_byt
   Tensor grey(Element::uint8, image.shape());
   cv::cvtColor(as_mat(colour), as_mat(grey), cv::COLOR_RGB2GRAY);
   return grey;
-}
-
-cv::Mat normal_noise(cv::Size size, int channels, double sigma, Random& random) {
-  cv::Mat noise(size, CV_32FC(channels));
-  cv::RNG(random.bits()).fill(noise, cv::RNG::NORMAL, cv::Scalar::all(0), cv::Scalar::all(sigma));
-  return noise;
 }
 
 // Each cosine of the screen is split by the angle sum, so that it costs two products a pixel.
@@ -68,12 +65,7 @@ cv::Mat1f screen_of(cv::Size size, double degrees, Random& random) {
 }  // namespace
 
 Tensor through_jpeg(const Tensor& image, int quality, std::size_t max_bytes) {
-  if (max_bytes > 0) {
-    const auto qualities = std::views::iota(2, quality + 1);
-    const auto fits = [&](int tried) { return encode_jpeg(image, tried).size() <= max_bytes; };
-    quality = 1 + static_cast<int>(std::ranges::partition_point(qualities, fits) - qualities.begin());
-  }
-  return decoded_like(image, encode_jpeg(image, quality), max_bytes);
+  return decoded_like(image, encode_jpeg_within(image, quality, max_bytes), max_bytes);
 }
 
 Tensor through_jpeg2000(const Tensor& image, double psnr, std::size_t max_bytes) {
@@ -98,6 +90,20 @@ Tensor scaled(const Tensor& image, double scale) {
   return resized(image, {length(image.shape()[1]), length(image.shape()[0])});
 }
 
+Tensor resaved(const Tensor& image, double scale, int quality, Random& random) {
+  const Tensor file = through_jpeg(scaled(image, scale), quality, 0);
+  const cv::Size size = as_mat(image).size();
+  const auto near_eye = [&](cv::Size within, double side) {
+    const cv::Point2d error(random.normal(), random.normal());
+    return cv::Point2d(side * within.width, within.height / 2.0) + error * (eye_error * within.width);
+  };
+  const auto near_eyes = [&](cv::Size within) { return std::array{near_eye(within, 0.25), near_eye(within, 0.75)}; };
+  const auto found = near_eyes(as_mat(file).size());
+  const Tensor result(Element::uint8, image.shape());
+  warp_similar(as_mat(file), similarity(near_eyes(size), found), cv::BORDER_REFLECT, as_mat(result));
+  return result;
+}
+
 Tensor blurred(const Tensor& image, double sigma) {
   if (sigma == 0) {
     return image;
@@ -105,6 +111,12 @@ Tensor blurred(const Tensor& image, double sigma) {
   Tensor result(Element::uint8, image.shape());
   cv::GaussianBlur(as_mat(image), as_mat(result), {}, sigma);
   return result;
+}
+
+cv::Mat normal_noise(cv::Size size, int channels, double sigma, Random& random) {
+  cv::Mat noise(size, CV_32FC(channels));
+  cv::RNG(random.bits()).fill(noise, cv::RNG::NORMAL, cv::Scalar::all(0), cv::Scalar::all(sigma));
+  return noise;
 }
 
 Tensor with_noise(const Tensor& image, double sigma, Random& random) {

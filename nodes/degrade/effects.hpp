@@ -19,6 +19,11 @@ Tensor through_jpeg2000(const Tensor& image, double psnr, std::size_t max_bytes)
 Tensor resized(const Tensor& image, cv::Size size);
 Tensor scaled(const Tensor& image, double scale);
 
+// Scaled, through JPEG, and brought back to its size by a warp that is a little off, as that of `align` is.
+Tensor resaved(const Tensor& image, double scale, int quality, Random& random);
+
+cv::Mat normal_noise(cv::Size size, int channels, double sigma, Random& random);
+
 Tensor blurred(const Tensor& image, double sigma);
 // Gaussian, and independent in each channel.
 Tensor with_noise(const Tensor& image, double sigma, Random& random);

@@ -47,6 +47,7 @@ void read_table(CsvReader& csv, LabelReader labels, const Fields& wanted, ScoreF
   check_distinct(names, csv.place());
   const std::size_t score = score_index(names);
   const std::size_t label = index_of(names, "label");
+  const std::size_t leak = index_of(names, leak_column);
   const std::size_t leading = index_of(names, "path") % names.size();
   std::vector<std::pair<std::size_t, TextColumn*>> kept;
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -60,6 +61,9 @@ void read_table(CsvReader& csv, LabelReader labels, const Fields& wanted, ScoreF
   const std::string none;
   for (Fields fields; csv.next(fields);) {
     try {
+      if (leak < names.size() && !means_nothing(fields[leak]) && !fields[leak].empty()) {
+        throw InputError("leak: the detector was trained on {}; score other people", fields[leak]);
+      }
       file.sheet.trials.push_back(
           {.score = read_score(fields[score], numbers), .is_morph = labels.is_morph(fields[label])});
     } catch (const InputError& error) {

@@ -10,6 +10,9 @@
 // throw InputError.
 namespace morphflow {
 
+// Where `morphflow score` says what a trial shares with its detector's training. A table that has any is refused.
+inline const std::string leak_column = "trained_on";
+
 struct ScoreFile {
   std::string name{};
   ScoreSheet sheet{};

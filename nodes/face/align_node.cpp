@@ -62,12 +62,10 @@ class Align final : public EyeFinder {
   }
 
   [[nodiscard]] Tensor map(const Sample& sample) const override {
-    const Tensor found = eyes_.connected ? sample[eyes_] : find_eyes(sample);
-    const auto at = found.values<float>();
+    const Eyes found = eyes_in(eyes_.connected ? sample[eyes_] : find_eyes(sample));
     const cv::Mat photo = as_mat(sample[in_]);
     Tensor face = blank_image({size_[0], size_[1]}, photo.channels());
-    warp_similar(photo, similarity(placed_eyes(), {{{at[0], at[1]}, {at[2], at[3]}}}), cv::BORDER_REFLECT,
-                 as_mat(face));
+    warp_similar(photo, similarity(placed_eyes(), found), cv::BORDER_REFLECT, as_mat(face));
     return face;
   }
 

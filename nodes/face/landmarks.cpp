@@ -85,6 +85,25 @@ std::string pts_text(const Landmarks& landmarks) {
   return text + "}\n";
 }
 
+Tensor to_tensor(const Landmarks& landmarks) {
+  Tensor points = Tensor::of<double>({landmarks.size(), 2});
+  std::ranges::copy(bytes_of(std::span(landmarks)), points.bytes().begin());
+  return points;
+}
+
+Landmarks landmarks_in(const Tensor& points) {
+  Landmarks landmarks;
+  for (const auto point : points.values<double>() | std::views::chunk(2)) {
+    landmarks.emplace_back(point[0], point[1]);
+  }
+  return landmarks;
+}
+
+Eyes eyes_in(const Tensor& eyes) {
+  const auto at = eyes.values<float>();
+  return {{{at[0], at[1]}, {at[2], at[3]}}};
+}
+
 cv::Point2d centre_of(std::span<const cv::Point2d> points) {
   return std::ranges::fold_left(points, cv::Point2d(), std::plus()) / static_cast<double>(points.size());
 }

@@ -9,6 +9,7 @@
 #include <opencv2/core/types.hpp>
 
 #include "engine/data/row.hpp"
+#include "engine/data/tensor.hpp"
 
 namespace morphflow {
 
@@ -33,6 +34,11 @@ Landmarks landmarks_of(const Row& row);
 // The text of a .tem or .pts file. Throws BadRow.
 Landmarks parse_landmarks(std::string_view text);
 std::string pts_text(const Landmarks& landmarks);
+
+// To and from tensors of the kinds `landmarks` and `eyes`.
+Tensor to_tensor(const Landmarks& landmarks);
+Landmarks landmarks_in(const Tensor& points);
+Eyes eyes_in(const Tensor& eyes);
 
 cv::Point2d centre_of(std::span<const cv::Point2d> points);
 

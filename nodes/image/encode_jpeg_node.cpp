@@ -14,6 +14,9 @@ class EncodeJpeg final : public MapNode {
                   "files: {type: encode_jpeg, in: morphs, quality: 92}");
     node.input("in", &EncodeJpeg::in_, {kinds::image}, "Photos.");
     node.param("quality", &EncodeJpeg::quality_, "On libjpeg's scale.").between(1, 100).or_default(92);
+    node.param("bytes", &EncodeJpeg::bytes_, "If not 0, the quality is lowered until the file has at most so many.")
+        .between(0, 1e9)
+        .or_default(0);
     node.gives(kinds::jpeg);
     node.uses_library("OpenCV", CV_VERSION);
     node.uses_library("JPEG", jpeg_version());
@@ -21,11 +24,18 @@ class EncodeJpeg final : public MapNode {
 
   [[nodiscard]] Layout layout() const override { return {.element = Element::uint8, .shape = {Layout::varies}}; }
 
-  [[nodiscard]] Tensor map(const Sample& sample) const override { return encode_jpeg(sample[in_], quality_); }
+  [[nodiscard]] Tensor map(const Sample& sample) const override {
+    Tensor file = encode_jpeg_within(sample[in_], quality_, bytes_);
+    if (bytes_ > 0 && file.size() > bytes_) {
+      throw BadRow("it does not fit into {} bytes", bytes_);
+    }
+    return file;
+  }
 
  private:
   Input in_;
   int quality_ = 0;
+  std::size_t bytes_ = 0;
 };
 
 const Registration<EncodeJpeg> registration("encode_jpeg");

@@ -171,6 +171,15 @@ Tensor encode_jpeg(const Tensor& image, int quality) {
   return Tensor::from(std::vector<std::uint8_t>(std::from_range, vision().jpeg(colour, quality)));
 }
 
+Tensor encode_jpeg_within(const Tensor& image, int quality, std::size_t max_bytes) {
+  if (max_bytes > 0) {
+    const auto qualities = std::views::iota(2, quality + 1);
+    const auto fits = [&](int tried) { return encode_jpeg(image, tried).size() <= max_bytes; };
+    quality = 1 + static_cast<int>(std::ranges::partition_point(qualities, fits) - qualities.begin());
+  }
+  return encode_jpeg(image, quality);
+}
+
 std::string jpeg_version() {
   constexpr int version = LIBJPEG_TURBO_VERSION_NUMBER;
   return fmt::format("libjpeg-turbo {}.{}.{}", version / 1'000'000, version / 1000 % 1000, version % 1000);

@@ -29,6 +29,8 @@ JpegTraits jpeg_traits(std::string_view bytes);
 
 // The bytes of a baseline JPEG file with 4:2:0 chroma.
 Tensor encode_jpeg(const Tensor& image, int quality);
+// At the highest quality up to that one that fits `max_bytes`, unless that is 0; or else at the lowest.
+Tensor encode_jpeg_within(const Tensor& image, int quality, std::size_t max_bytes);
 
 std::string jpeg_version();
 

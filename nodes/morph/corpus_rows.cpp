@@ -45,7 +45,8 @@ class CorpusPlanner {
     }
     if (rows_.size() == bona_fide) {
       throw InputError(
-          "no fold has two people with 68 or 189 landmarks each; a manifest names these in a `landmarks` column");
+          "no fold has two people with 68 or 189 landmarks each; a manifest names these in a `landmarks` column, "
+          "and `find_landmarks` finds them");
     }
     return std::move(rows_);
   }
@@ -77,7 +78,10 @@ class CorpusPlanner {
   }
 
   // The photo's own row reports what is wrong with them, when it is mapped.
-  static std::optional<Landmarks> morphable_landmarks(const Row& photo) {
+  [[nodiscard]] std::optional<Landmarks> morphable_landmarks(const Row& photo) const {
+    if (protocol_.finds_landmarks && !has_landmarks(photo)) {
+      return Landmarks();
+    }
     try {
       Landmarks landmarks = landmarks_of(photo);
       eyes_of(landmarks);

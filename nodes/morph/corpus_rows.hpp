@@ -13,6 +13,8 @@ struct MorphProtocol {
   std::size_t partners = 0;
   std::size_t folds = 0;
   std::uint64_t seed = 0;
+  // Whether a document without landmarks will get some.
+  bool finds_landmarks = false;
 };
 
 // The rows of a corpus made from bona fide photos: one with a single parent for each photo, and one with two for each

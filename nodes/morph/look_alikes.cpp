@@ -6,6 +6,8 @@
 #include <set>
 #include <span>
 
+#include "engine/data/random.hpp"
+
 namespace morphflow {
 namespace {
 
@@ -15,6 +17,8 @@ constexpr std::size_t block_size = 256;
 constexpr double other_gender = 1;
 constexpr double other_ethnicity = 0.03;
 constexpr double year_of_age = 0.001;
+// Shapes that are not known yet lie a random part of this apart, so that not everyone picks the same partners.
+constexpr double unknown_shapes = 0.01;
 
 struct Traits {
   std::string gender;
@@ -49,7 +53,8 @@ double unlikeness(const Traits& a, const Traits& b) {
   for (std::size_t i = 0; i < a.shape.size(); ++i) {
     overlap += a.shape[i] * std::conj(b.shape[i]);
   }
-  const double procrustes = std::sqrt(std::max(0.0, 1 - std::norm(overlap)));
+  const double procrustes = a.shape.empty() ? Random(digest_of(a.id, b.id)).uniform(0, unknown_shapes)
+                                            : std::sqrt(std::max(0.0, 1 - std::norm(overlap)));
   return procrustes + (a.gender != b.gender ? other_gender : 0) + (a.ethnicity != b.ethnicity ? other_ethnicity : 0) +
          (a.age > 0 && b.age > 0 ? year_of_age * std::abs(a.age - b.age) : 0);
 }

@@ -11,6 +11,7 @@ namespace morphflow {
 // One person's photo that could go into a morph.
 struct Candidate {
   RowPtr row;
+  // Empty if they will be found only when the run comes to them.
   Landmarks landmarks;
 };
 

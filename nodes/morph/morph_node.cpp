@@ -4,7 +4,6 @@
 #include "nodes/kinds.hpp"
 #include "nodes/morph/corpus_rows.hpp"
 #include "nodes/morph/tools.hpp"
-#include "nodes/morph/warp.hpp"
 
 namespace morphflow {
 namespace {
@@ -33,11 +32,15 @@ class Morph final : public RowsNode, public BatchMapNode {
         "made: {type: morph, in: corpus, size: [900, 900]}");
     node.input("in", &Morph::in_, {kinds::image}, "Photos. Documents need 68 or 189 landmarks; live photos need none.")
         .of_parents();
+    node.input("landmarks", &Morph::landmarks_, {kinds::landmarks}, "From `find_landmarks`, in place of their files.")
+        .optional()
+        .of_parents();
     node.param("tools", &Morph::tools_,
                "blend averages the whole frames; splice sets the blended face into one contributor; retouched also "
-               "restores that contributor's colour and sharpness.")
+               "restores that contributor's colour and sharpness. Those warp by triangles; spline warps by a "
+               "thin-plate spline, and sets the face in with that contributor's shading.")
         .one_of(morph_tools)
-        .or_default(morph_tools)
+        .or_default(Texts{"blend", "splice", "retouched"})
         .outside_key();
     node.param("partners", &Morph::partners_, "How many look-alikes each person picks.")
         .between(1, 100)
@@ -67,10 +70,15 @@ class Morph final : public RowsNode, public BatchMapNode {
   }
 
   std::vector<RowSet> make_rows(Planning& planning) override {
-    std::vector<Row> rows = plan_morph_corpus(
-        *in_.rows, {.tools = tools_, .partners = partners_, .folds = folds_, .seed = seed_}, planning);
+    std::vector<Row> rows = plan_morph_corpus(*in_.rows,
+                                              {.tools = tools_,
+                                               .partners = partners_,
+                                               .folds = folds_,
+                                               .seed = seed_,
+                                               .finds_landmarks = landmarks_.connected},
+                                              planning);
     for (Row& row : rows) {
-      if (!is_live(row) || has_landmarks(*row.parents.front())) {
+      if (std::ranges::all_of(row.parents, [](const RowPtr& parent) { return has_landmarks(*parent); })) {
         row.origin = std::make_shared<const MeanShape>(row.parents, frame());
       }
     }
@@ -88,7 +96,7 @@ class Morph final : public RowsNode, public BatchMapNode {
     Warped warped;
     for (const Sample& sample : samples) {
       const Row& row = *sample.row;
-      if (last == nullptr || last->parents != row.parents) {
+      if (last == nullptr || last->parents != row.parents || warp_of((*last)["tool"]) != warp_of(row["tool"])) {
         warped = warp_parents(sample);
       }
       last = &row;
@@ -107,20 +115,31 @@ class Morph final : public RowsNode, public BatchMapNode {
 
   [[nodiscard]] Frame frame() const { return {.size = {size_[0], size_[1]}, .eye_distance = eye_share_ * size_[0]}; }
 
+  // Empty for a live photo that has none.
+  [[nodiscard]] std::vector<Landmarks> shapes_of_parents(const Sample& sample) const {
+    if (landmarks_.connected) {
+      return {std::from_range, sample.parents(landmarks_) | std::views::transform(landmarks_in)};
+    }
+    const Row& row = *sample.row;
+    return is_live(row) && !has_landmarks(row) ? std::vector<Landmarks>(1) : landmarks_of_each(row.parents);
+  }
+
   [[nodiscard]] Warped warp_parents(const Sample& sample) const {
     const std::span photos = sample.parents(in_);
-    if (!has_landmarks(*sample.row)) {
+    const std::vector<Landmarks> faces = shapes_of_parents(sample);
+    if (faces.front().empty()) {
       return {.photos = {fit_into(as_mat(photos.front()), frame())}};
     }
-    const std::vector<Landmarks> faces = landmarks_of_each(sample.row->parents);
+    const Warp warp = warp_of((*sample.row)["tool"]);
     Warped warped{.shape = frame().mean_shape(faces)};
     for (std::size_t i = 0; i < photos.size(); ++i) {
-      warped.photos.push_back(warp_to_shape(as_mat(photos[i]), faces[i], warped.shape, frame()));
+      warped.photos.push_back(warp_to_shape(as_mat(photos[i]), faces[i], warped.shape, frame(), warp));
     }
     return warped;
   }
 
   Input in_;
+  Input landmarks_;
   Texts tools_;
   std::size_t partners_ = 0;
   std::size_t folds_ = 0;

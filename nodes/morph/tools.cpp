@@ -10,6 +10,8 @@ namespace {
 constexpr double forehead = 0.35;
 constexpr double inset = 0.1;
 constexpr double feather = 0.05;
+// In eye distances too: what is coarser than this counts as shading.
+constexpr double shading_scale = 0.15;
 // In pixels: what is finer than this counts as sharpness.
 constexpr double detail_sigma = 1.2;
 // Averaging two unrelated textures divides their amplitude by the root of two, so more is never called for.
@@ -71,6 +73,15 @@ cv::Mat restore(const cv::Mat& face, const cv::Mat& host, const cv::Mat& inside)
   return coarse + fine;
 }
 
+cv::Mat shading(const cv::Mat& layer, double eye_distance) {
+  const double scale = std::min(1.0, 1 / (shading_scale * eye_distance));
+  cv::Mat coarse;
+  cv::resize(layer, coarse, {cvCeil(scale * layer.cols), cvCeil(scale * layer.rows)}, 0, 0, cv::INTER_AREA);
+  cv::GaussianBlur(coarse, coarse, {}, 1);
+  cv::resize(coarse, coarse, layer.size(), 0, 0, cv::INTER_CUBIC);
+  return coarse;
+}
+
 }  // namespace
 
 cv::Mat finish_morph(std::string_view tool, const cv::Mat& host, const cv::Mat& guest, const Landmarks& shape) {
@@ -86,6 +97,9 @@ cv::Mat finish_morph(std::string_view tool, const cv::Mat& host, const cv::Mat& 
   cv::addWeighted(host(mask.box), 0.5, guest(mask.box), 0.5, 0, face, CV_32F);
   if (tool == "retouched") {
     face = restore(face, own, mask.weight > 0.5);
+  } else if (tool == "spline") {
+    const Eyes eyes = eyes_of(shape);
+    face += shading(own - face, cv::norm(eyes[1] - eyes[0]));
   }
   cv::blendLinear(face, own, mask.weight, 1 - mask.weight, face);
   morph = host.clone();

@@ -7,6 +7,7 @@
 
 #include "engine/data/errors.hpp"
 #include "nodes/image/resample.hpp"
+#include "nodes/morph/spline.hpp"
 
 namespace morphflow {
 namespace {
@@ -88,6 +89,14 @@ void map_triangle(const Triangle& triangle, const Landmarks& from, const Landmar
   }
 }
 
+cv::Mat2f triangle_map(const Landmarks& from, const Landmarks& to, cv::Size size) {
+  cv::Mat2f map(size, cv::Vec2f());
+  for (const Triangle& triangle : triangulate(from, size)) {
+    map_triangle(triangle, from, to, map);
+  }
+  return map;
+}
+
 }  // namespace
 
 Eyes Frame::eyes() const {
@@ -106,7 +115,8 @@ Landmarks Frame::mean_shape(const std::vector<Landmarks>& faces) const {
   return mean;
 }
 
-cv::Mat warp_to_shape(const cv::Mat& photo, const Landmarks& landmarks, const Landmarks& shape, const Frame& frame) {
+cv::Mat warp_to_shape(const cv::Mat& photo, const Landmarks& landmarks, const Landmarks& shape, const Frame& frame,
+                      Warp warp) {
   const cv::Rect2d whole({}, cv::Size2d(photo.size()));
   if (!std::ranges::all_of(eyes_of(landmarks), [&](cv::Point2d eye) { return whole.contains(eye); })) {
     throw BadRow("its landmarks put an eye outside the photo");
@@ -120,10 +130,7 @@ cv::Mat warp_to_shape(const cv::Mat& photo, const Landmarks& landmarks, const La
     in_source.push_back(apply(to_photo, anchor));
   }
   std::ranges::for_each(in_source, [&](cv::Point2d& point) { point = source.locate(point); });
-  cv::Mat2f map(frame.size, cv::Vec2f());
-  for (const Triangle& triangle : triangulate(in_frame, frame.size)) {
-    map_triangle(triangle, in_frame, in_source, map);
-  }
+  const cv::Mat2f map = (warp == Warp::spline ? spline_map : triangle_map)(in_frame, in_source, frame.size);
   cv::Mat warped;
   cv::remap(source.pixels, warped, map, cv::noArray(), cv::INTER_CUBIC, cv::BORDER_REPLICATE);
   return warped;

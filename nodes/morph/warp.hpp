@@ -17,9 +17,12 @@ struct Frame {
   [[nodiscard]] Landmarks mean_shape(const std::vector<Landmarks>& faces) const;
 };
 
-// Brings a photo into the frame with its landmarks moved to `shape`, triangle by triangle. A bona fide photo takes the
+enum class Warp : std::uint8_t { triangles, spline };
+
+// Brings a photo into the frame with its landmarks moved to `shape`. A bona fide photo takes the
 // same path with its own shape, so it is filtered and interpolated exactly as a morph's contributors are.
-cv::Mat warp_to_shape(const cv::Mat& photo, const Landmarks& landmarks, const Landmarks& shape, const Frame& frame);
+cv::Mat warp_to_shape(const cv::Mat& photo, const Landmarks& landmarks, const Landmarks& shape, const Frame& frame,
+                      Warp warp = Warp::triangles);
 
 // Scales the whole of a photo that has no landmarks into the frame, with the same filter and interpolation.
 cv::Mat fit_into(const cv::Mat& photo, const Frame& frame);

@@ -14,6 +14,7 @@ class Distance final : public MapNode {
     node.describe("Scores each pair by the Euclidean distance between the features of its photos.",
                   "scores: {type: distance, in: embeddings, rows: split.test}");
     node.input("in", &Distance::in_, {kinds::features}, "Features of photos.").of_parents();
+    node.param("scale", &Distance::scale_, "What it is multiplied by.").between(0, 1e9).or_default(1.0);
     node.gives(kinds::scores);
   }
 
@@ -26,11 +27,12 @@ class Distance final : public MapNode {
     const auto live = sample.parents(in_)[1].values<float>();
     const double squares = std::inner_product(document.begin(), document.end(), live.begin(), 0.0, std::plus(),
                                               [](double a, double b) { return (a - b) * (a - b); });
-    return Tensor::from(std::array{static_cast<float>(std::sqrt(squares))});
+    return Tensor::from(std::array{static_cast<float>(scale_ * std::sqrt(squares))});
   }
 
  private:
   Input in_;
+  double scale_ = 1;
 };
 
 const Registration<Distance> registration("distance");

@@ -16,7 +16,7 @@ class Pair final : public RowsNode {
     node.rows("in", &Pair::in_, "Photos.");
     node.param("per_person", &Pair::most_, "The most trusted photos of one person that a document is paired with.")
         .between(1, 1000)
-        .or_default(5);
+        .or_default(Pairing::usual_most);
     node.gives(Kind{});
   }
 

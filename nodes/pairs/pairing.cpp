@@ -10,22 +10,6 @@
 namespace morphflow {
 namespace {
 
-RowPtr make_pair_row(const RowPtr& document, const RowPtr& live, Attributes attributes) {
-  Row pair = Row::child_of({document, live}, Digest::of("pair"));
-  const std::string& shown = (*live)["subject"];
-  std::string contributor = "unknown";
-  if (!shown.empty() && shown == attributes["subject"]) {
-    contributor = "first";
-  } else if (!shown.empty() && shown == attributes["subject2"]) {
-    contributor = "second";
-  }
-  pair.attributes = std::move(attributes);
-  pair.attributes.set("live", live->name());
-  pair.attributes.set("live_subject", shown);
-  pair.attributes.set("contributor", is_morph(*document) ? contributor : "");
-  return std::make_shared<const Row>(std::move(pair));
-}
-
 // The morph's parents say so, or else its name: every corpus that has several documents of a person puts their names
 // into those of its morphs.
 bool is_source_of(const Row& photo, const Row& morph) {
@@ -133,6 +117,22 @@ class Pairer {
 };
 
 }  // namespace
+
+RowPtr make_pair_row(const RowPtr& document, const RowPtr& live, Attributes attributes) {
+  Row pair = Row::child_of({document, live}, Digest::of("pair"));
+  const std::string& shown = (*live)["subject"];
+  std::string contributor = "unknown";
+  if (!shown.empty() && shown == attributes["subject"]) {
+    contributor = "first";
+  } else if (!shown.empty() && shown == attributes["subject2"]) {
+    contributor = "second";
+  }
+  pair.attributes = std::move(attributes);
+  pair.attributes.set("live", live->name());
+  pair.attributes.set("live_subject", shown);
+  pair.attributes.set("contributor", is_morph(*document) ? contributor : "");
+  return std::make_shared<const Row>(std::move(pair));
+}
 
 Pairing make_pairs(const Rows& photos, std::size_t most) { return Pairer(photos, most).pair(); }
 

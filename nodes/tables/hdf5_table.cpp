@@ -33,14 +33,19 @@ HighFive::DataType type_of(Element element) {
   }
 }
 
-// Some cluster file systems refuse locks, and nobody else knows of the file while it is written.
-struct NoLocking {
-  static void apply(hid_t list) { H5Pset_file_locking(list, false, true); }
+struct Unbuffered {
+  static void apply(hid_t list) {
+    // Some cluster file systems refuse locks, and nobody else knows of the file while it is written.
+    H5Pset_file_locking(list, false, true);
+    // HDF5 crashes later on if a write fails while it closes a dataset, so none is put off until then.
+    H5Pset_sieve_buf_size(list, 0);
+    H5Pset_cache(list, 0, 0, 0, 0);
+  }
 };
 
 HighFive::File open_file(const std::filesystem::path& path, HighFive::File::AccessMode mode) {
   HighFive::FileAccessProps access;
-  access.add(NoLocking());
+  access.add(Unbuffered());
   return HighFive::File(path, mode, access);
 }
 
@@ -97,6 +102,18 @@ void read_table(const HighFive::File& file, StoredTable& table) {
   }
 }
 
+Tensor read_array(const HighFive::DataSet& dataset, std::size_t& bytes_left) {
+  for (const Element element : {Element::uint8, Element::int32, Element::float32, Element::float64}) {
+    if (dataset.getDataType() == type_of(element) && dataset.getElementCount() <= bytes_left / size_of(element)) {
+      Tensor array(element, dataset.getDimensions());
+      dataset.read_raw(array.bytes().data(), type_of(element));
+      bytes_left -= array.bytes().size();
+      return array;
+    }
+  }
+  throw RunError("its {} is of an unknown type, or larger than the file", dataset.getPath());
+}
+
 }  // namespace
 
 struct ColumnFile::Open {
@@ -148,12 +165,27 @@ void write_value_file(const std::filesystem::path& path, const Value& value) {
   HighFive::File file = create_file(path);
   file.createAttribute("type", value.type);
   file.createAttribute("version", value.version);
-  file.createDataSet("details", value.details.dump());
+  file.createDataSet("details", value.details.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
   for (const auto& [name, array] : value.arrays) {
     const HighFive::DataType type = type_of(array.element());
     file.createDataSet(name, HighFive::DataSpace(array.shape()), type).write_raw(array.bytes().data(), type);
   }
   file.flush();
+}
+
+Value read_value_file(const std::filesystem::path& path) {
+  const auto lock = lock_hdf5();
+  const HighFive::File file = open_file(path, HighFive::File::ReadOnly);
+  Value value{.type = file.getAttribute("type").read<std::string>(),
+              .version = file.getAttribute("version").read<int>(),
+              .details = nlohmann::json::parse(file.getDataSet("details").read<std::string>())};
+  std::size_t bytes_left = std::filesystem::file_size(path);
+  for (const std::string& name : file.listObjectNames()) {
+    if (name != "details") {
+      value.arrays[name] = read_array(file.getDataSet(name), bytes_left);
+    }
+  }
+  return value;
 }
 
 StoredTable read_column_file(const std::filesystem::path& path) {

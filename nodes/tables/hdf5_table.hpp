@@ -33,6 +33,7 @@ class ColumnFile {
 };
 
 void write_value_file(const std::filesystem::path& path, const Value& value);
+Value read_value_file(const std::filesystem::path& path);
 
 struct StoredTable {
   // Rows x features.

@@ -61,6 +61,18 @@ TEST_F(Fetch, GetsWhatIsMissingOrWrongAndNothingElse) {
   EXPECT_EQ(scratch.read("assets/toy/deep/a.txt"), "abc");
 }
 
+TEST_F(Fetch, UnpacksBzip2) {
+  const std::string packed(
+      "\102\132\150\071\061\101\131\046\123\131\144\214\273\163\000\000\000\001\000\070"
+      "\000\040\000\041\230\031\204\141\167\044\123\205\011\006\110\313\267\060",
+      38);
+  scratch.write("served/cut.bz2", packed.substr(0, 30));
+  EXPECT_THAT(error_of<RunError>([&] { fetch_from("/cut.bz2"); }), HasSubstr("not a whole bzip2 file"));
+  scratch.write("served/a.bz2", packed);
+  EXPECT_EQ(fetch_from("/a.bz2"), 1);
+  EXPECT_EQ(scratch.read("assets/toy/deep/a.txt"), "abc");
+}
+
 TEST_F(Fetch, LeavesNoFileAfterAFailure) {
   scratch.write("served/wrong", "abd");
   EXPECT_THAT(error_of<RunError>([&] { fetch_from("/wrong"); }), HasSubstr(std::string("not ") + abc));

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pywt
 from PIL import Image
-from scipy import stats
+from scipy import interpolate, ndimage, stats
 from skimage.feature import local_binary_pattern
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
@@ -124,6 +124,63 @@ def classifiers(random):
     return {"features": digits.tolist(), "labels": labels.tolist(), "results": results}
 
 
+def patches(random):
+    side = 12
+    face = ndimage.gaussian_filter(random.normal(128, 90, (24, 36, 3)), (0.7, 0.7, 0.6)).clip(0, 255).astype(np.uint8)
+    grey = face @ np.array([0.299, 0.587, 0.114])
+    sigmas = [0.55, 0.7, 1.2, 2.0, 3.4]
+
+    def mean(plane):
+        return plane.reshape(2, side, 3, side).mean((1, 3)).ravel()
+
+    def bands(plane, sigmas):
+        for sigma in sigmas:
+            blurred = ndimage.gaussian_filter(plane, sigma, mode="mirror", radius=int(np.ceil(3 * sigma)))
+            yield plane - blurred
+            plane = blurred
+
+    def strength(band):
+        return np.log(mean(np.abs(band)) + 0.01)
+
+    def peakedness(band):
+        return np.log(mean(band**2) + 1e-4) / 2 - strength(band)
+
+    def agreement(a, b):
+        return mean(a * b) / np.sqrt((mean(a * a) + 1e-4) * (mean(b * b) + 1e-4))
+
+    found = {"across": np.tile([1, 0, 1], 2), "down": np.repeat([0, 1], 3), "brightness": strength(grey)}
+    greys = dict(enumerate(bands(grey, sigmas), start=1))
+    for level, band in greys.items():
+        contrast = ndimage.uniform_filter(np.abs(band), 5 + 4 * level, mode="mirror") + 0.02
+        even = band / contrast
+        found[f"grey{level}_floor"] = -np.log(mean(1 / contrast))
+        found[f"grey{level}_strength"] = strength(band)
+        found[f"grey{level}_peakedness"] = peakedness(band)
+        found[f"grey{level}_balance"] = mean((100 * band).clip(-1, 1))
+        found[f"grey{level}_unevenness"] = mean(even**2)
+        found[f"grey{level}_skew"] = mean(even**3)
+        if level + 1 in greys:
+            found[f"grey{level}_agreement"] = agreement(band, greys[level + 1])
+    reds, blues = (bands(face[..., channel] - grey, sigmas[1:]) for channel in (0, 2))
+    for level, (red, blue) in enumerate(zip(reds, blues, strict=True), start=2):
+        found[f"colour{level}_agreement"] = agreement(red, blue)
+        for colour, band in (("red", red), ("blue", blue)):
+            found[f"{colour}{level}_strength"] = strength(band)
+            found[f"{colour}{level}_peakedness"] = peakedness(band)
+            found[f"{colour}{level}_agreement"] = agreement(band, greys[level])
+    statistics = {name: values.round(5).tolist() for name, values in found.items()}
+    return {"side": side, "face": face.reshape(24, -1).tolist(), "statistics": statistics}
+
+
+def spline(random):
+    grid = np.array([(x, y) for x in range(0, 401, 100) for y in range(0, 301, 100)])
+    start = grid + random.uniform(-20, 20, grid.shape).round(1)
+    end = 1.5 * start + random.uniform(-8, 8, grid.shape).round(1)
+    pixels = np.vstack([random.integers(0, 300, (30, 2)), [(0, 0), (399, 299)]])
+    images = interpolate.RBFInterpolator(start, end, kernel="thin_plate_spline")(pixels)
+    return {"from": start.tolist(), "to": end.tolist(), "pixels": pixels.tolist(), "images": images.round(4).tolist()}
+
+
 def pictures():
     """One test card, 48 x 32, in every form that photos come in."""
     folder = HERE / "pictures"
@@ -155,7 +212,7 @@ def pictures():
 
 
 if __name__ == "__main__":
-    for make in (wavelets, patterns, selection, classifiers):
+    for make in (wavelets, patterns, selection, classifiers, patches, spline):
         values = make(np.random.default_rng(1))
         (HERE / f"{make.__name__}.json").write_text(json.dumps(values, separators=(",", ":")) + "\n")
     pictures()

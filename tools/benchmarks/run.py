@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from authors import authors
+from detector import detector
 from features import features
 from gpu import gpu
 from harness import Bench, assets
@@ -17,6 +18,7 @@ from tables import classifiers, selection
 
 BENCHMARKS = {
     "main_job": main_job,
+    "detector": detector,
     "features": features,
     "selection": selection,
     "classifiers": classifiers,

@@ -25,9 +25,16 @@ void add_cache_option(CLI::App& command, std::filesystem::path& cache) {
   command.add_option("--cache", cache, "Default: $MORPHFLOW_CACHE, or " + cache.string())->type_name("DIR");
 }
 
+void add_threads_option(CLI::App& command, int& threads) {
+  threads = tbb::info::default_concurrency();
+  command.add_option("--threads", threads, "Default: the cores that this job may use")
+      ->envname("SLURM_CPUS_PER_TASK")
+      ->check(CLI::Range(1, 4096).description(""))
+      ->type_name("N");
+}
+
 // With `names_node`, the last node follows the graph, and is no option.
 void add_graph_options(CLI::App& command, GraphArguments& arguments, bool names_node = false) {
-  arguments.threads = tbb::info::default_concurrency();
   const auto* graph =
       command.add_option("graph", arguments.graph, "A YAML file, or a shipped graph")->required()->type_name("GRAPH");
   if (names_node) {
@@ -38,10 +45,7 @@ void add_graph_options(CLI::App& command, GraphArguments& arguments, bool names_
                   "Sets a param, or narrows a sweep: manifest=a.csv,b.csv detector=hog")
       ->type_name("NAME=VALUE");
   add_cache_option(command, arguments.cache);
-  command.add_option("--threads", arguments.threads, "Default: the cores that this job may use")
-      ->envname("SLURM_CPUS_PER_TASK")
-      ->check(CLI::Range(1, 4096).description(""))
-      ->type_name("N");
+  add_threads_option(command, arguments.threads);
   if (!names_node) {
     command.add_option("--until", arguments.until, "For a trial: stop at this node")->type_name("NODE");
   }
@@ -260,6 +264,20 @@ void add_metrics(CLI::App& program) {
   metrics.callback([=] { metrics_command(*arguments); });
 }
 
+void add_score(CLI::App& program) {
+  const auto arguments = std::make_shared<ScoreArguments>();
+  CLI::App& score = *program.add_subcommand("score", "Judge photos with a saved detector.");
+  score.add_option("detector", arguments->detector, "The detector.h5 of a run")->required()->type_name("FILE");
+  score.add_option("photos", arguments->files, "Photos, or CSV manifests. Without any, describe the detector")
+      ->type_name("FILE");
+  score.add_option("--live", arguments->live, "For a differential detector: the trusted photo to judge them beside")
+      ->type_name("FILE");
+  score.add_option("--heat-maps", arguments->heat_maps, "Also draw where the evidence lies, into this folder")
+      ->type_name("DIR");
+  add_threads_option(score, arguments->threads);
+  score.callback([=] { score_command(*arguments); });
+}
+
 void add_fetch(CLI::App& program) {
   const auto names = std::make_shared<Texts>();
   const auto mirror = std::make_shared<std::string>();
@@ -299,6 +317,7 @@ int dispatch(std::span<char*> words) {
   add_nodes(program);
   add_scan(program);
   add_metrics(program);
+  add_score(program);
   add_fetch(program);
   add_cache(program);
   add_submit(program);

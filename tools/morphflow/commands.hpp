@@ -97,6 +97,18 @@ struct MetricsArguments {
 
 void metrics_command(const MetricsArguments& arguments);
 
+struct ScoreArguments {
+  std::filesystem::path detector;
+  // Photos or manifests. With none, it tells what the detector is.
+  std::vector<std::filesystem::path> files;
+  std::filesystem::path live;
+  // The folder for them, if they are wanted.
+  std::filesystem::path heat_maps;
+  int threads = 1;
+};
+
+void score_command(const ScoreArguments& arguments);
+
 void scan_command(const ScanOptions& options);
 
 // All types if `type` is empty. `format` is empty, "markdown" or "schema".

@@ -1,5 +1,6 @@
 #include "tools/morphflow/experiment.hpp"
 
+#include "detector/saving.hpp"
 #include "tools/morphflow/graph_files.hpp"
 #include "tools/morphflow/terminal.hpp"
 
@@ -24,6 +25,7 @@ const Plan& plan_for(const GraphArguments& arguments, Cache& cache, PlanOptions 
     graph.stop_at(arguments.until);
   }
   Plan& plan = *new Plan(make_plan(std::move(graph), cache, options));
+  check_saving(plan);
   if (arguments.limit) {
     plan.notes.insert(plan.notes.begin(),
                       fmt::format("This is a trial on at most {} of the photos (--limit).", *arguments.limit));

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 
+#include <bzlib.h>
 #include <curl/curl.h>
 
 #include "engine/data/errors.hpp"
@@ -63,6 +64,20 @@ class Downloader {
   std::unique_ptr<CURL, void (*)(CURL*)> curl_{curl_easy_init(), curl_easy_cleanup};
 };
 
+std::string unpacked(std::string packed, const std::string& url) {
+  std::string bytes;
+  int status = BZ_OK;
+  bytes.resize_and_overwrite(max_file_bytes, [&](char* room, std::size_t size) {
+    auto length = static_cast<unsigned>(size);
+    status = BZ2_bzBuffToBuffDecompress(room, &length, packed.data(), static_cast<unsigned>(packed.size()), 0, 0);
+    return status == BZ_OK ? length : 0;
+  });
+  if (status != BZ_OK) {
+    throw RunError("{} is not a whole bzip2 file", url);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 std::size_t fetch(const Asset& asset, const std::filesystem::path& folder, std::string mirror,
@@ -74,7 +89,7 @@ std::size_t fetch(const Asset& asset, const std::filesystem::path& folder, std::
     const std::filesystem::path path = folder / asset.name / file.path;
     if (!std::filesystem::exists(path) || sha256_of(read_file(path, max_file_bytes)) != file.sha256) {
       const std::string url = mirror.empty() ? file.url : fmt::format("{}/{}/{}", mirror, asset.name, file.path);
-      const std::string bytes = downloader.get(url);
+      const std::string bytes = url.ends_with(".bz2") ? unpacked(downloader.get(url), url) : downloader.get(url);
       if (const std::string found = sha256_of(bytes); found != file.sha256) {
         throw RunError("{} is not the file that was expected: its SHA-256 is {}, not {}", url, found, file.sha256);
       }

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <hdf5.h>
 #include <hwy/highway.h>
 #include <tbb/version.h>
 
+#include "detector/saving.hpp"
 #include "engine/data/value.hpp"
 #include "nodes/corpus/trial.hpp"
+#include "nodes/degrade/example.hpp"
 #include "nodes/image/decode.hpp"
 #include "nodes/kinds.hpp"
 #include "nodes/report/choices.hpp"
@@ -23,7 +26,27 @@ constexpr double max_failed_share = 0.05;
 constexpr std::size_t max_failed_count = 3;
 constexpr std::size_t max_failures_shown = 5;
 
-std::string judge_failures(const Rows& rows, const std::vector<FailedRow>& failures) {
+// A bad photo counts once, however many training examples it took with it.
+std::vector<FailedRow> failed_trials(const Ledger& ledger) {
+  std::vector<FailedRow> failures = ledger.failures();
+  const auto examples =
+      std::ranges::stable_partition(failures, [](const FailedRow& it) { return !is_example(*it.row); });
+  const std::vector<FailedRow> of_examples(std::from_range, examples);
+  failures.erase(examples.begin(), examples.end());
+  std::unordered_set<RowPtr> known(std::from_range, failures | std::views::transform(&FailedRow::row));
+  for (FailedRow failure : of_examples) {
+    failure.row = failure.row->parents.front();
+    boost::erase_first(failure.reason, "parent 1: ");
+    if (known.insert(failure.row).second) {
+      failures.push_back(std::move(failure));
+    }
+  }
+  std::ranges::stable_sort(failures, {}, [](const FailedRow& failure) { return failure.row->name(); });
+  return failures;
+}
+
+std::string judge_failures(Rows rows, const std::vector<FailedRow>& failures) {
+  std::erase_if(rows, [](const RowPtr& row) { return is_example(*row); });
   std::unordered_set<const Row*> failed;
   std::ranges::for_each(failures, [&](const FailedRow& failure) { failed.insert(failure.row.get()); });
   const auto has_failed = [&](const RowPtr& row) { return failed.contains(row.get()); };
@@ -79,6 +102,14 @@ std::vector<NodeCost> costs_of(const Plan& plan, const Ledger& ledger) {
   return costs;
 }
 
+nlohmann::json provenance_of(const Results& results) {
+  nlohmann::json provenance{{"graph", results.title}};
+  for (const auto& [name, text] : results.provenance) {
+    provenance[name] = text;
+  }
+  return provenance;
+}
+
 Experiment experiment_of(const Output& output, Assessment assessment, const Runner& runner) {
   Experiment experiment{.coordinates = output.coordinates, .assessment = std::move(assessment)};
   for (const Fit* fit : output.values) {
@@ -101,7 +132,7 @@ Experiment experiment_of(const Output& output, Assessment assessment, const Runn
 
 TextTable failure_table(const Ledger& ledger) {
   TextTable table{.header = {"path", "node", "reason"}};
-  for (const auto& [row, node, reason] : ledger.failures()) {
+  for (const auto& [row, node, reason] : failed_trials(ledger)) {
     table.rows.push_back({row->name(), node, reason});
   }
   return table;
@@ -146,6 +177,8 @@ void gather_findings(const Plan& plan, Runner& runner, Results& results) {
       const std::string place = short_text(output->coordinates);
       figure->title += figure->title.empty() || place.empty() ? place : ", " + place;
       results.figures.push_back(std::move(*figure));
+    } else if (const auto* request = std::any_cast<SaveRequest>(&content)) {
+      save_detector(*output, *request, std::bind_front(&Runner::value_of, &runner), provenance_of(results));
     }
   }
   if (std::set(judges.begin(), judges.end()).size() > 1) {
@@ -167,7 +200,7 @@ void gather_findings(const Plan& plan, Runner& runner, Results& results) {
     }
   }
   results.nodes = costs_of(plan, runner.ledger());
-  results.verdict = judge_failures(plan.rows, runner.ledger().failures());
+  results.verdict = judge_failures(plan.rows, failed_trials(runner.ledger()));
 }
 
 }  // namespace morphflow

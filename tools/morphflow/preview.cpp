@@ -20,7 +20,7 @@ constexpr std::size_t max_detail_letters = 200;
 }  // namespace
 
 bool Preview::is_drawn(const Kind& kind) {
-  return kind == kinds::image || kind == kinds::jpeg || kind == kinds::planes;
+  return kind == kinds::image || kind == kinds::jpeg || kind == kinds::planes || kind == kinds::evidence;
 }
 
 void Preview::add_row(const Coordinates& at, const Row& row) { add_line(at).append_range(row.attributes); }
@@ -34,6 +34,13 @@ void Preview::add_cell(const Coordinates& at, const Row& row, const Cell& cell, 
   line.append_range(Line{{"path", row.name()}, {"label", row["label"]}});
   if (cell.failure) {
     line.emplace_back("failure", cell.failure->reason);
+    return;
+  }
+  if (kind_ == kinds::landmarks) {
+    for (const auto [index, number] :
+         cell.tensor.values<double>() | std::views::take(max_numbers_) | std::views::enumerate) {
+      line.emplace_back(fmt::format("{}{}", "xy"[index % 2], index / 2), fmt::format("{:.1f}", number));
+    }
     return;
   }
   const Texts names = kind_ == kinds::eyes ? Texts{"left_x", "left_y", "right_x", "right_y"} : layout.names();
@@ -90,7 +97,7 @@ TextTable Preview::table() const {
 Preview::Line& Preview::add_line(const Coordinates& at) { return lines_.emplace_back(std::from_range, at); }
 
 void Preview::draw(const Tensor& tensor, const Layout& layout, const std::string& caption) {
-  if (kind_ == kinds::planes) {
+  if (kind_ == kinds::planes || kind_ == kinds::evidence) {
     sheet_.add_planes(tensor, layout.entries ? layout.names() : Texts(), caption);
   } else {
     sheet_.add(as_mat(kind_ == kinds::jpeg ? decode_photo(tensor.bytes()) : tensor), caption);

@@ -144,6 +144,9 @@ class Run {
     if (runner.files().contains("manifest.csv")) {
       say("Manifest: " + (out.path() / "manifest.csv").string());
     }
+    if (runner.files().contains("detector.h5")) {
+      say("Detector: " + (out.path() / "detector.h5").string());
+    }
     const fs::path report = out.path() / "report.html";
     say(fs::exists(report) ? "Report: " + report.string() : "Results: " + out.path().string());
   }

@@ -106,6 +106,23 @@ TEST_F(Model, ANodeThatFitsAndMapsIsFittedOnItsRowsAndCanBeSliced) {
   EXPECT_EQ(run(slice.graph(ends), {.fitted = &slice.fitted}).only(), (Collected{{"new", 98}}));
 }
 
+TEST_F(Model, ASliceLeavesOutWhatOnlyAugments) {
+  after_run = [&](const Plan& plan, const Runner& /*runner*/) {
+    const Slice slice = slice_at(*plan.instances.at("after").front().column, {});
+    EXPECT_THAT(slice.nodes, testing::AllOf(HasSubstr("toy_add"), testing::Not(HasSubstr("toy_jitter"))));
+  };
+  run("\n    shaken: {type: toy_jitter, in: source}\n    after: {type: toy_add, in: shaken}");
+}
+
+TEST_F(Model, AnOutputThatIsSwitchedOffTakesItsInputsWithIt) {
+  for (const auto& [when, computed] : {std::pair("none", 0), {"false", 0}, {"[]", 0}, {"hog", 6}, {"true", 6}}) {
+    clear_cache();
+    const Outcome outcome = run(fmt::format(
+        "\n    plus: {{type: toy_add, in: source}}\n    out: {{type: toy_collect, in: plus, when: {}}}", when));
+    EXPECT_EQ(outcome.nodes.at("plus").computed, computed) << when;
+  }
+}
+
 TEST_F(Model, ShardsShareEachStageAndAPlainRunThenComputesNothing) {
   world().rows = toy_rows(40);
   const std::string nodes = R"(

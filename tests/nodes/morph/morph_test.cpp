@@ -4,8 +4,9 @@
 
 #include "nodes/face/drawing.hpp"
 #include "nodes/image/resample.hpp"
+#include "nodes/morph/spline.hpp"
 #include "nodes/morph/tools.hpp"
-#include "nodes/morph/warp.hpp"
+#include "tests/support/reference.hpp"
 
 namespace morphflow::test {
 namespace {
@@ -42,11 +43,30 @@ class Morphing : public testing::Test {
 };
 
 TEST_F(Morphing, EachLandmarkGoesToItsPlaceInTheMeanShape) {
-  for (const std::size_t point : {0, 8, 19, 33, 48}) {
-    cv::Mat1b spot(photos[0].size(), uchar{0});
-    cv::circle(spot, faces[0][point] * 16, 14, 255, cv::FILLED, cv::LINE_AA, 4);
-    const cv::Moments moments = cv::moments(warp_to_shape(spot, faces[0], shape, frame));
-    EXPECT_LT(cv::norm(cv::Point2d(moments.m10, moments.m01) / moments.m00 - shape[point]), 0.6) << point;
+  for (const Warp warp : {Warp::triangles, Warp::spline}) {
+    for (const std::size_t point : {0, 8, 19, 33, 48}) {
+      cv::Mat1b spot(photos[0].size(), uchar{0});
+      cv::circle(spot, faces[0][point] * 16, 14, 255, cv::FILLED, cv::LINE_AA, 4);
+      const cv::Moments moments = cv::moments(warp_to_shape(spot, faces[0], shape, frame, warp));
+      EXPECT_LT(cv::norm(cv::Point2d(moments.m10, moments.m01) / moments.m00 - shape[point]), 0.6) << point;
+    }
+  }
+}
+
+TEST(Spline, EqualsSciPysAndOutlivesPointsOnTopOfEachOther) {
+  const nlohmann::json expected = reference("spline");
+  const auto points = [&](const char* name) {
+    Landmarks all;
+    std::ranges::for_each(expected[name], [&](const auto& point) { all.emplace_back(point[0], point[1]); });
+    return all;
+  };
+  Landmarks from = points("from");
+  Landmarks to = points("to");
+  from.push_back(from.front());
+  to.push_back(to.front());
+  const cv::Mat2f map = spline_map(from, to, {400, 300});
+  for (const auto [pixel, image] : std::views::zip(points("pixels"), points("images"))) {
+    EXPECT_LT(cv::norm(cv::Point2d(map(pixel)[0], map(pixel)[1]) - image), 0.05) << pixel;
   }
 }
 
