@@ -10,9 +10,10 @@ endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded})
 configure_file(embedded.cpp.in embedded.cpp @ONLY)
 
-add_library(morphflow_vision SHARED vision/module.cpp vision/mtcnn.cpp vision/mtcnn_network.cpp vision/yunet.cpp)
+add_library(morphflow_vision SHARED
+  vision/module.cpp vision/mtcnn.cpp vision/mtcnn_network.cpp vision/yunet.cpp vision/yunet_network.cpp)
 target_link_libraries(morphflow_vision
-  PRIVATE fmt::fmt opencv_dnn opencv_features opencv_imgcodecs opencv_imgproc opencv_objdetect opencv_xobjdetect
+  PRIVATE fmt::fmt opencv_dnn opencv_features opencv_imgcodecs opencv_imgproc opencv_xobjdetect
     protobuf::libprotobuf TBB::tbb)
 
 # An object library, since nothing refers to a node's file: it registers itself.

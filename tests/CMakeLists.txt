@@ -55,7 +55,7 @@ morphflow_test(nodes_test
     nodes/tables/tables_test.cpp
     nodes/tables/text_table_test.cpp
     nodes/wavelet/packets_test.cpp
-  LINK morphflow_nodes morphflow_vision opencv_imgcodecs)
+  LINK morphflow_nodes morphflow_vision opencv_imgcodecs opencv_objdetect)
 
 morphflow_test(program_test
   SOURCES

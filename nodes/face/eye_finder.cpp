@@ -1,6 +1,7 @@
 #include "nodes/face/eye_finder.hpp"
 
 #include "nodes/corpus/assets.hpp"
+#include "nodes/external/onnx_model.hpp"
 #include "nodes/image/image.hpp"
 #include "nodes/vision/module.hpp"
 #include "nodes/vision/mtcnn.hpp"
@@ -12,6 +13,9 @@ void EyeFinder::depend(Dependencies& dependencies) const {
     dependencies.reads.files.insert("landmarks");
   } else {
     dependencies.facts[detector_] = model_fingerprint(detector_);
+  }
+  if (detector_ == "yunet") {
+    dependencies.facts["ONNX Runtime"] = OnnxModel::runtime_version();
   }
 }
 

@@ -5,7 +5,6 @@
 namespace morphflow {
 namespace {
 
-constexpr float min_confidence = 0.7F;
 // A portrait's face is found at the first of these sizes, and one in a wider scene at the second.
 constexpr int portrait_side = 224;
 constexpr int scene_side = 640;
@@ -44,37 +43,26 @@ std::optional<Yunet::Face> Yunet::largest_face(const cv::Mat& photo, cv::Rect vi
   }
   cv::Mat small;
   cv::resize(photo(seen), small, {}, zoom, zoom, cv::INTER_LINEAR);
-  cv::cvtColor(small, small, photo.channels() == 1 ? cv::COLOR_GRAY2BGR : cv::COLOR_RGB2BGR);
+  if (photo.channels() == 1) {
+    cv::cvtColor(small, small, cv::COLOR_GRAY2RGB);
+  }
   const auto border = [&](int pixels) { return static_cast<int>(pixels * zoom); };
   const cv::Point corner(border(seen.x - view.x), border(seen.y - view.y));
   cv::copyMakeBorder(small, small, corner.y, border(view.br().y - seen.br().y), corner.x,
                      border(view.br().x - seen.br().x), cv::BORDER_CONSTANT);
 
-  cv::Ptr<cv::FaceDetectorYN> network;
-  if (!idle_.try_pop(network)) {
-    network = cv::FaceDetectorYN::create("onnx", model_, {}, small.size(), min_confidence);
+  const std::vector<YunetNetwork::Face> found = network_.faces_in(small);
+  if (found.empty()) {
+    return std::nullopt;
   }
-  network->setInputSize(small.size());
-  cv::Mat1f found;
-  network->detect(small, found);
-  idle_.push(network);
-
-  std::optional<Face> largest;
-  for (int i = 0; i < found.rows; ++i) {
-    // A row holds the box's corner and size, and then the eyes. Pixel centres lie half a pixel inside a resized frame.
-    const auto point = [&](int column) {
-      const cv::Point2d half(0.5, 0.5);
-      return (cv::Point2d(found(i, column), found(i, column + 1)) - cv::Point2d(corner) + half) / zoom - half +
-             cv::Point2d(seen.tl());
-    };
-    const Face face{.box = {point(0), cv::Size2d(found(i, 2) / zoom, found(i, 3) / zoom)},
-                    .eyes = {point(4), point(6)},
-                    .zoom = zoom};
-    if (!largest || face.box.area() > largest->box.area()) {
-      largest = face;
-    }
-  }
-  return largest;
+  const auto [box, eyes] = std::ranges::max(found, {}, [](const YunetNetwork::Face& face) { return face.box.area(); });
+  // Pixel centres lie half a pixel inside a resized frame.
+  const auto in_photo = [&](cv::Point2d point) {
+    const cv::Point2d half(0.5, 0.5);
+    return (point - cv::Point2d(corner) + half) / zoom - half + cv::Point2d(seen.tl());
+  };
+  return Face{
+      .box = {in_photo(box.tl()), box.size() / zoom}, .eyes = {in_photo(eyes[0]), in_photo(eyes[1])}, .zoom = zoom};
 }
 
 }  // namespace morphflow

@@ -1,19 +1,15 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
-#include <opencv2/objdetect/face.hpp>
-#include <tbb/concurrent_queue.h>
-
-#include "nodes/face/face_detector.hpp"
+#include "nodes/vision/yunet_network.hpp"
 
 namespace morphflow {
 
 class Yunet final : public FaceDetector {
  public:
   // The bytes of its ONNX file.
-  explicit Yunet(std::string_view model) : model_(model.begin(), model.end()) {}
+  explicit Yunet(std::string_view model) : network_(model) {}
 
  private:
   struct Face {
@@ -27,9 +23,7 @@ class Yunet final : public FaceDetector {
   // Looks at `view`, which may reach past the photo, shrunk to `side` pixels.
   [[nodiscard]] std::optional<Face> largest_face(const cv::Mat& photo, cv::Rect view, int side) const;
 
-  std::vector<uchar> model_;
-  // A network serves one thread at a time, so there are as many as have been needed at once.
-  mutable tbb::concurrent_queue<cv::Ptr<cv::FaceDetectorYN>> idle_;
+  YunetNetwork network_;
 };
 
 }  // namespace morphflow

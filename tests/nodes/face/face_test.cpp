@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
+#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
+#include <opencv2/objdetect/face.hpp>
 
 #include "nodes/corpus/assets.hpp"
 #include "nodes/corpus/manifest.hpp"
@@ -103,6 +105,31 @@ TEST_P(RealFaces, EveryLondonAndCanadaFaceIsFoundNearItsLandmarks) {
   }
   EXPECT_EQ(smiling + errors.size(), 244);
   EXPECT_LT(cv::mean(errors)[0], GetParam() == "yunet" ? 0.06 : 0.03);
+}
+
+TEST(YunetNetwork, FindsWhatOpenCvsDetectorFinds) {
+  if (!has_real_faces()) {
+    GTEST_SKIP() << needs_real_faces;
+  }
+  const std::string model = read_model("yunet").front();
+  const YunetNetwork network(model);
+  cv::Mat pair;
+  const auto read = [](const char* name) { return cv::imread(real_assets() / "london/neutral_front" / name); };
+  cv::hconcat(read("001_03.jpg"), read("004_03.jpg"), pair);
+  for (const cv::Size size : {cv::Size(224, 112), cv::Size(301, 170), cv::Size(640, 320)}) {
+    cv::Mat picture;
+    cv::resize(pair, picture, size);
+    cv::Mat1f expected;
+    cv::FaceDetectorYN::create("onnx", {model.begin(), model.end()}, {}, size, 0.7F)->detect(picture, expected);
+    cv::cvtColor(picture, picture, cv::COLOR_BGR2RGB);
+    const std::vector<YunetNetwork::Face> faces = network.faces_in(picture);
+    ASSERT_THAT(faces, testing::AllOf(testing::SizeIs(2), testing::SizeIs(expected.rows)));
+    for (int i = 0; i < expected.rows; ++i) {
+      const auto& [box, eyes] = faces[i];
+      const std::vector found{box.x, box.y, box.width, box.height, eyes[0].x, eyes[0].y, eyes[1].x, eyes[1].y};
+      EXPECT_THAT(found, testing::Pointwise(testing::DoubleNear(0.001), std::span(expected[i], found.size())));
+    }
+  }
 }
 
 TEST_P(RealFaces, OfSeveralFacesTheLargestIsUsed) {
