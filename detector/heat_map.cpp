@@ -52,12 +52,12 @@ cv::Mat1f hidden_parts(const SavedDetector& detector, const Link& aligned, const
   for (int part = 0; part < parts * parts; ++part) {
     const Tensor hidden = to_tensor(as_mat(face));
     const auto [y, x] = std::div(part, parts);
-    const cv::Mat area = as_mat(hidden)(cv::Rect(corner(x, y), corner(x + 1, y + 1)));
-    cv::Mat(area).setTo(cv::mean(area));
+    cv::Mat area = as_mat(hidden)(cv::Rect(corner(x, y), corner(x + 1, y + 1)));
+    area.setTo(cv::mean(area));
     const auto copy = std::make_shared<const Row>(*document);
     evaluation.assume(aligned, *copy, hidden);
-    Row pair{.parents = {copy, detector.is_differential() ? trial->parents.back() : nullptr}};
-    variants.push_back(detector.is_differential() ? std::make_shared<const Row>(std::move(pair)) : copy);
+    const Row pair{.parents = {copy, detector.is_differential() ? trial->parents.back() : nullptr}};
+    variants.push_back(detector.is_differential() ? std::make_shared<const Row>(pair) : copy);
   }
   const float whole = tensor_of(detector.output(), trial, evaluation).values<float>()[0];
   cv::Mat1f falls(parts, parts);

@@ -18,15 +18,16 @@ Footprint Footprint::from_json(const nlohmann::json& json) {
 }
 
 nlohmann::json Footprint::to_json() const {
-  nlohmann::json json{{"people", nlohmann::json::array()}, {"originals", nlohmann::json::array()}};
+  // Sets, so that equal footprints give equal text.
+  std::set<nlohmann::json> people;
+  std::set<nlohmann::json> originals;
   for (const auto& [subject, populations] : populations_by_subject_) {
-    json["people"].push_back({subject.high, subject.low, populations});
+    people.insert(nlohmann::json{subject.high, subject.low, populations});
   }
   for (const Digest& original : originals_) {
-    json["originals"].push_back({original.high, original.low});
+    originals.insert(nlohmann::json{original.high, original.low});
   }
-  std::ranges::for_each(json, [](nlohmann::json& list) { std::sort(list.begin(), list.end()); });
-  return json;
+  return {{"people", people}, {"originals", originals}};
 }
 
 void Footprint::add(const Rows& rows) {

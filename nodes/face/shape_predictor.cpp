@@ -43,7 +43,7 @@ Landmarks ShapePredictor::find(const cv::Mat& photo, const Eyes& eyes) const {
   const dlib::full_object_detection found = (*trees_)(grey, box_in_view);
   Landmarks landmarks;
   for (unsigned long i = 0; i < ibug_points; ++i) {
-    const dlib::dpoint point = found.part(i);
+    const auto& point = found.part(i);
     landmarks.push_back(apply(to_photo, {point.x(), point.y()}));
   }
   return landmarks;

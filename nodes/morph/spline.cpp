@@ -35,7 +35,7 @@ cv::Mat1d weights_for(const Landmarks& centres, const Landmarks& images) {
   cv::completeSymm(system);
   cv::Mat1d diagonal = system(cv::Rect(0, 0, count, count)).diag();
   diagonal += smoothing;
-  cv::Mat1d wanted(count + 3, 2, 0.0);
+  const cv::Mat1d wanted(count + 3, 2, 0.0);
   cv::Mat(images).reshape(1, count).copyTo(wanted.rowRange(0, count));
   cv::Mat1d weights;
   if (!cv::solve(system, wanted, weights)) {
@@ -54,7 +54,7 @@ cv::Mat2f spline_map(const Landmarks& from, const Landmarks& to, cv::Size size) 
 
   // The samples lie where cv::resize takes them to lie, with a ring more around the frame.
   const int step = (side + samples - 1) / samples;
-  cv::Mat2f coarse(size.height / step + 3, size.width / step + 3);
+  const cv::Mat2f coarse(size.height / step + 3, size.width / step + 3);
   const auto place = [&](int index) { return ((index - 0.5) * step - 0.5) / side; };
   Landmarks line(coarse.cols);
   for (int y = 0; y < coarse.rows; ++y) {

@@ -6,19 +6,25 @@ import tempfile
 from pathlib import Path
 
 from authors import authors
-from detector import detector
+from best import detector
 from features import features
 from gpu import gpu
 from harness import Bench, assets
 from main_job import main_job
+from morphs import morphs
 from networks import mtcnn, siamese
+from overhead import engine
+from photos import photos
 from scale import scale
 from scores import metrics
+from shipped import graphs
 from tables import classifiers, selection
 
 BENCHMARKS = {
     "main_job": main_job,
     "detector": detector,
+    "photos": photos,
+    "morphs": morphs,
     "features": features,
     "selection": selection,
     "classifiers": classifiers,
@@ -26,6 +32,8 @@ BENCHMARKS = {
     "siamese": siamese,
     "gpu": gpu,
     "metrics": metrics,
+    "engine": engine,
+    "graphs": graphs,
     "authors": authors,
     "scale": scale,
 }

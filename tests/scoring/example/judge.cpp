@@ -1,5 +1,5 @@
-#include <cstdio>
 #include <exception>
+#include <iostream>
 
 #include <morphflow/detector.hpp>
 
@@ -9,9 +9,9 @@ int main(int count, char** words) try {
   for (int i = 2; i < count; ++i) {
     const morphflow::Verdict verdict = detector.score(morphflow::Photo::read(words[i]));
     const bool is_morph = verdict.decision == morphflow::Decision::morph;
-    std::printf("%.9g %s\n", verdict.score, is_morph ? "morph" : verdict.reason.c_str());
+    std::cout << verdict.score << ' ' << (is_morph ? "morph" : verdict.reason) << '\n';
   }
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
+  std::cerr << error.what() << '\n';
   return 1;
 }

@@ -17,7 +17,8 @@ def detector(bench: Bench) -> None:
 
     for graph in ("best_single", "best_differential"):
         run = bench.run(graph, f"manifest={bench.london}")
-        print(f"{graph:20} trained, tested and saved in {run.seconds:.0f} s and {run.megabytes:.0f} MB")
+        print(f"{graph:20} trained, tested and saved in {run.seconds:.0f} s and {run.megabytes:.0f} MB", end="")
+        print(f"; D-EER {float(list(csv.DictReader(io.StringIO(run.output)))[-1]['d_eer']):.1f} %")
         with (bench.folder / "out/scores.csv").open() as file:
             expected = sorted(row["score"] for row in csv.DictReader(file))
         scoring = bench.call("score", "out/detector.h5", tested, "--threads", str(THREADS))
