@@ -160,7 +160,7 @@ void ColumnFile::finish() {
   open_.reset();
 }
 
-void write_value_file(const std::filesystem::path& path, const Value& value) {
+void write_value_file(const std::filesystem::path& path, const Value& value) try {
   const auto lock = lock_hdf5();
   HighFive::File file = create_file(path);
   file.createAttribute("type", value.type);
@@ -171,6 +171,8 @@ void write_value_file(const std::filesystem::path& path, const Value& value) {
     file.createDataSet(name, HighFive::DataSpace(array.shape()), type).write_raw(array.bytes().data(), type);
   }
   file.flush();
+} catch (const HighFive::Exception& error) {
+  throw RunError("cannot write {}: {}", path.string(), error.what());
 }
 
 Value read_value_file(const std::filesystem::path& path) {
