@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include <hwy/cache_control.h>
+
 #include "nodes/features/histogram.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,21 +22,27 @@ namespace hn = hwy::HWY_NAMESPACE;
 void find_bins(std::span<const float> values, const Bins& bins, std::uint16_t* indices) {
   const hn::ScalableTag<float> d;
   const hn::RebindToSigned<decltype(d)> whole;
-  const hn::Rebind<std::uint16_t, decltype(d)> narrow;
+  const hn::Repartition<std::uint16_t, decltype(d)> narrow;
   const auto low = hn::Set(d, bins.low);
   const auto scale = hn::Set(d, 1 / bins.width);
   const auto last = hn::Set(d, static_cast<float>(bins.count - 1));
   const auto bins_of = [&](auto some) HWY_ATTR {
     const auto place = hn::Mul(hn::Sub(some, low), scale);
     // NaN is not greater than zero either.
-    const auto clamped = hn::IfThenElseZero(hn::Gt(place, hn::Zero(d)), hn::Min(place, last));
-    return hn::DemoteTo(narrow, hn::ConvertInRangeTo(whole, clamped));
+    return hn::ConvertInRangeTo(whole, hn::IfThenElseZero(hn::Gt(place, hn::Zero(d)), hn::Min(place, last)));
   };
+  const std::size_t lanes = hn::Lanes(d);
   std::size_t i = 0;
-  for (; i + hn::Lanes(d) <= values.size(); i += hn::Lanes(d)) {
-    hn::StoreU(bins_of(hn::LoadU(d, &values[i])), narrow, indices + i);
+  for (; i + 2 * lanes <= values.size(); i += 2 * lanes) {
+    hwy::Prefetch(values.data() + i + values.size());
+    hn::StoreU(
+        hn::ReorderDemote2To(narrow, bins_of(hn::LoadU(d, &values[i])), bins_of(hn::LoadU(d, &values[i + lanes]))),
+        narrow, indices + i);
   }
-  hn::StoreN(bins_of(hn::LoadN(d, values.data() + i, values.size() - i)), narrow, indices + i, values.size() - i);
+  for (const hn::Half<decltype(narrow)> half; i < values.size(); i += lanes) {
+    const std::size_t rest = values.size() - i;
+    hn::StoreN(hn::DemoteTo(half, bins_of(hn::LoadN(d, &values[i], rest))), half, indices + i, rest);
+  }
 }
 
 std::pair<float, float> find_range(std::span<const float> values) {

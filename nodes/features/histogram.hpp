@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -15,22 +18,25 @@ class Histogram {
 
   template <class Bin>
   void add(std::span<const Bin> bins) {
-    std::uint32_t* tallies = tallies_.data();
+    std::array<std::uint32_t*, ways> tallies{};
+    for (std::size_t way = 0; way < ways; ++way) {
+      tallies[way] = &tallies_[way * bins_];
+    }
     std::size_t i = 0;
     for (; i + ways <= bins.size(); i += ways) {
       for (std::size_t way = 0; way < ways; ++way) {
-        ++tallies[bins[i + way] * ways + way];
+        ++tallies[way][bins[i + way]];
       }
     }
     for (; i < bins.size(); ++i) {
-      ++tallies[bins[i] * ways];
+      ++tallies[0][bins[i]];
     }
   }
 
   [[nodiscard]] std::vector<std::uint32_t> counts() const {
     std::vector<std::uint32_t> counts(bins_);
-    for (std::size_t i = 0; i < tallies_.size(); ++i) {
-      counts[i / ways] += tallies_[i];
+    for (std::size_t way = 0; way < ways; ++way) {
+      std::ranges::transform(counts, std::span(tallies_).subspan(way * bins_), counts.begin(), std::plus());
     }
     return counts;
   }

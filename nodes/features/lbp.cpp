@@ -21,7 +21,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// `centres` may be read a whole vector, and the radius, past its end.
+// `codes` may be written a whole vector past its end, and `centres` read as far and the radius further.
 void code_line(const float* centres, std::ptrdiff_t stride, int radius, std::span<std::uint8_t> codes) {
   // An interpolated neighbour can equal the centre and still round to just below it.
   constexpr float tie = -1e-4F;
@@ -45,19 +45,19 @@ void code_line(const float* centres, std::ptrdiff_t stride, int radius, std::spa
                      hn::Add(hn::Mul(near_weight, rise(corner)), hn::Mul(far_weight, rise(corner + down + right))));
     };
     auto code = hn::Zero(whole);
-    const auto set_bit = [&](std::uint32_t bit, auto difference) HWY_ATTR {
-      const auto is_set = hn::RebindMask(whole, hn::Ge(difference, hn::Set(d, tie)));
-      code = hn::MaskedAddOr(code, is_set, code, hn::Set(whole, 1U << bit));
+    // From the highest bit down. A true comparison is -1.
+    const auto add_bit = [&](auto difference) HWY_ATTR {
+      code = hn::Sub(hn::Add(code, code), hn::BitCast(whole, hn::VecFromMask(d, hn::Ge(difference, hn::Set(d, tie)))));
     };
-    set_bit(0, rise(radius));
-    set_bit(1, diagonal(-stride, 1));
-    set_bit(2, rise(-stride * radius));
-    set_bit(3, diagonal(-stride, -1));
-    set_bit(4, rise(-radius));
-    set_bit(5, diagonal(stride, -1));
-    set_bit(6, rise(stride * radius));
-    set_bit(7, diagonal(stride, 1));
-    hn::StoreN(hn::TruncateTo(narrow, code), narrow, &codes[x], codes.size() - x);
+    add_bit(diagonal(stride, 1));
+    add_bit(rise(stride * radius));
+    add_bit(diagonal(stride, -1));
+    add_bit(rise(-radius));
+    add_bit(diagonal(-stride, -1));
+    add_bit(rise(-stride * radius));
+    add_bit(diagonal(-stride, 1));
+    add_bit(rise(radius));
+    hn::StoreU(hn::TruncateTo(narrow, code), narrow, &codes[x]);
   }
 }
 
@@ -83,7 +83,7 @@ LbpImage::LbpImage(const cv::Mat& gray, int max_radius) : size_(gray.size()), ma
 }
 
 cv::Mat1b LbpImage::codes(int radius) const {
-  cv::Mat1b codes(size_);
+  cv::Mat1b codes = cv::Mat1b(size_.height, size_.width + max_lanes).colRange(0, size_.width);
   for (int y = 0; y < codes.rows; ++y) {
     HWY_DYNAMIC_DISPATCH(code_line)(&padded_(y + margin_, margin_), padded_.cols, radius,
                                     std::span(codes[y], codes.cols));

@@ -17,19 +17,29 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Runs a pair of filters over lines that have been lined up, one per tap.
-template <std::size_t FixedTaps>
-HWY_INLINE void filter_lines(const float* const* lines, const float* low, const float* high, std::size_t any_taps,
-                             std::size_t width, float* HWY_RESTRICT low_out, float* HWY_RESTRICT high_out) {
+// So many lines are filtered down before the first is filtered across. A load that straddles two recent stores would
+// wait for both.
+constexpr std::size_t lines_per_block = 8;
+
+// A line that a pair of filters reads, and its weight in each.
+struct Tap {
+  const float* line = nullptr;
+  float low = 0;
+  float high = 0;
+};
+
+// `taps` is an array, which then stays in registers, or a span.
+template <class Taps>
+HWY_INLINE void filter_lines(const Taps taps, std::size_t width, float* low_out, float* high_out) {
   const hn::ScalableTag<float> d;
-  const std::size_t taps = FixedTaps > 0 ? FixedTaps : any_taps;
   const auto filter = [&](std::size_t x, const auto& load, const auto& store) HWY_ATTR {
-    auto low_sum = hn::Zero(d);
-    auto high_sum = hn::Zero(d);
-    for (std::size_t tap = 0; tap < taps; ++tap) {
-      const auto values = load(lines[tap] + x);
-      low_sum = hn::Add(low_sum, hn::Mul(values, hn::Set(d, low[tap])));
-      high_sum = hn::Add(high_sum, hn::Mul(values, hn::Set(d, high[tap])));
+    const auto first = load(taps.front().line + x);
+    auto low_sum = hn::Mul(first, hn::Set(d, taps.front().low));
+    auto high_sum = hn::Mul(first, hn::Set(d, taps.front().high));
+    for (const Tap& tap : std::span(taps).subspan(1)) {
+      const auto values = load(tap.line + x);
+      low_sum = hn::Add(low_sum, hn::Mul(values, hn::Set(d, tap.low)));
+      high_sum = hn::Add(high_sum, hn::Mul(values, hn::Set(d, tap.high)));
     }
     store(low_sum, low_out + x);
     store(high_sum, high_out + x);
@@ -48,51 +58,56 @@ HWY_INLINE void filter_lines(const float* const* lines, const float* low, const 
 }
 
 // Moving a root of two from one pass to the other makes Haar's weights 1 and 1/2, and so its values exact.
-std::vector<float> scaled(const std::vector<double>& filter, double factor) {
-  std::vector<float> weights;
-  weights.reserve(filter.size());
-  for (const double weight : filter) {
-    weights.push_back(static_cast<float>(weight * factor));
+template <class Taps>
+HWY_INLINE void set_weights(Taps& taps, const Wavelet& wavelet, double factor) {
+  for (std::size_t i = 0; i < taps.size(); ++i) {
+    taps[i] = {.low = static_cast<float>(wavelet.low[i] * factor),
+               .high = static_cast<float>(wavelet.high[i] * factor)};
   }
-  return weights;
 }
 
-template <std::size_t FixedTaps>
-void split_with(std::span<const float> plane, std::size_t width, const Wavelet& wavelet, std::size_t dilation,
-                const std::array<float*, 4>& quarters) {
-  const std::size_t height = plane.size() / width;
-  const std::size_t taps = wavelet.low.size();
-  const auto down_low = scaled(wavelet.low, std::numbers::sqrt2);
-  const auto down_high = scaled(wavelet.high, std::numbers::sqrt2);
-  const auto across_low = scaled(wavelet.low, 1 / std::numbers::sqrt2);
-  const auto across_high = scaled(wavelet.high, 1 / std::numbers::sqrt2);
+// Repeats a line periodically before its start and after its end.
+HWY_INLINE void wrap_around(float* line, std::size_t width, std::size_t behind, std::size_t ahead) {
+  for (float* before = line - 1; before >= line - behind; --before) {
+    *before = before[width];
+  }
+  for (std::size_t x = 0; x < ahead; ++x) {
+    line[width + x] = line[x];
+  }
+}
+
+template <class Taps>
+void split_with(Taps down, Taps across, std::span<const float> plane, std::size_t width, const Wavelet& wavelet,
+                std::size_t dilation, const std::array<float*, 4>& quarters) {
+  set_weights(down, wavelet, std::numbers::sqrt2);
+  set_weights(across, wavelet, 1 / std::numbers::sqrt2);
   // Output n takes input n + ahead - tap * dilation.
-  const std::size_t ahead = taps * dilation / 2;
+  const std::size_t height = plane.size() / width;
+  const std::size_t ahead = down.size() * dilation / 2;
   const std::size_t behind = ahead - dilation;
-  const std::size_t stride = behind + width + ahead;
-  std::vector<float> halves(2 * stride);
-  std::vector<const float*> lines(taps);
-  for (std::size_t y = 0; y < height; ++y) {
-    for (std::size_t tap = 0; tap < taps; ++tap) {
-      lines[tap] = &plane[(y + ahead + tap * dilation * (height - 1)) % height * width];
+  for (std::size_t tap = 0; tap < down.size(); ++tap) {
+    down[tap].line = &plane[(ahead + tap * dilation * (height - 1)) % height * width];
+  }
+  const std::size_t indent = hwy::RoundUpTo(ahead, hn::Lanes(hn::ScalableTag<float>()));
+  const std::size_t stride = hwy::RoundUpTo(width, hn::Lanes(hn::ScalableTag<float>())) + 2 * indent;
+  Tensor block = Tensor::of<float>({2 * lines_per_block, stride});
+  float* const halves = block.values<float>().data() + indent;
+  for (std::size_t top = 0; top < height; top += lines_per_block) {
+    const std::size_t half_count = 2 * std::min(lines_per_block, height - top);
+    for (std::size_t half = 0; half < half_count; half += 2) {
+      filter_lines(down, width, halves + half * stride, halves + (half + 1) * stride);
+      wrap_around(halves + half * stride, width, behind, ahead);
+      wrap_around(halves + (half + 1) * stride, width, behind, ahead);
+      for (Tap& tap : down) {
+        tap.line = tap.line + width == std::to_address(plane.end()) ? plane.data() : tap.line + width;
+      }
     }
-    filter_lines<FixedTaps>(lines.data(), down_low.data(), down_high.data(), taps, width, &halves[behind],
-                            &halves[stride + behind]);
-    for (std::size_t half = 0; half < 2; ++half) {
-      float* padded = &halves[half * stride];
-      for (std::size_t x = behind; x-- > 0;) {
-        padded[x] = padded[x + width];
+    for (std::size_t half = 0; half < half_count; ++half) {
+      for (std::size_t tap = 0; tap < across.size(); ++tap) {
+        across[tap].line = halves + half * stride + ahead - tap * dilation;
       }
-      for (std::size_t x = behind + width; x < stride; ++x) {
-        padded[x] = padded[x - width];
-      }
-    }
-    for (std::size_t half = 0; half < 2; ++half) {
-      for (std::size_t tap = 0; tap < taps; ++tap) {
-        lines[tap] = &halves[half * stride + behind + ahead - tap * dilation];
-      }
-      filter_lines<FixedTaps>(lines.data(), across_low.data(), across_high.data(), taps, width,
-                              quarters[half] + y * width, quarters[2 + half] + y * width);
+      const std::size_t start = (top + half / 2) * width;
+      filter_lines(across, width, quarters[half % 2] + start, quarters[2 + half % 2] + start);
     }
   }
 }
@@ -101,9 +116,11 @@ void split_with(std::span<const float> plane, std::size_t width, const Wavelet& 
 void split(std::span<const float> plane, std::size_t width, const Wavelet& wavelet, std::size_t dilation,
            const std::array<float*, 4>& quarters) {
   if (wavelet.low.size() == 2) {
-    split_with<2>(plane, width, wavelet, dilation, quarters);
+    split_with<std::array<Tap, 2>>({}, {}, plane, width, wavelet, dilation, quarters);
   } else {
-    split_with<0>(plane, width, wavelet, dilation, quarters);
+    std::vector<Tap> down(wavelet.low.size());
+    std::vector<Tap> across(wavelet.low.size());
+    split_with<std::span<Tap>>(down, across, plane, width, wavelet, dilation, quarters);
   }
 }
 
