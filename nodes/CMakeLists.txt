@@ -111,6 +111,7 @@ add_library(morphflow_nodes OBJECT
   features/sift_node.cpp
   features/surf_node.cpp
   features/ulbp_node.cpp
+  image/bicubic.cpp
   image/decode.cpp
   image/encode_jpeg_node.cpp
   image/grayscale_node.cpp

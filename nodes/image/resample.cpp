@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "engine/data/errors.hpp"
+#include "nodes/image/bicubic.hpp"
 
 namespace morphflow {
 namespace {
@@ -16,6 +17,19 @@ constexpr double natural_sigma = 0.35;
 constexpr double halve_below = 0.25;
 // The variance of cv::pyrDown's filter, in the pixels that it reads.
 constexpr double halving_variance = 1;
+
+cv::Mat2f affine_places(const cv::Matx23f& transform, cv::Size size) {
+  const cv::Point2f step(transform(0, 0), transform(1, 0));
+  cv::Mat2f places(size);
+  for (int y = 0; y < size.height; ++y) {
+    const cv::Point2f start(transform * cv::Vec3f(0, static_cast<float>(y), 1));
+    auto* line = places.ptr<cv::Point2f>(y);
+    for (int x = 0; x < size.width; ++x) {
+      line[x] = start + step * static_cast<float>(x);
+    }
+  }
+  return places;
+}
 
 }  // namespace
 
@@ -60,7 +74,7 @@ void warp_similar(const cv::Mat& picture, const cv::Matx23d& to_source, int bord
   cv::Matx23d to_pixels = to_source * source.scale;
   to_pixels(0, 2) += source.offset.x;
   to_pixels(1, 2) += source.offset.y;
-  cv::warpAffine(source.pixels, frame, to_pixels, frame.size(), cv::INTER_CUBIC | cv::WARP_INVERSE_MAP, border);
+  sample_bicubic(source.pixels, affine_places(to_pixels, frame.size()), border, frame);
 }
 
 cv::Matx23d similarity(const std::array<cv::Point2d, 2>& from, const std::array<cv::Point2d, 2>& to) {

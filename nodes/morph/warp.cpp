@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "engine/data/errors.hpp"
+#include "nodes/image/bicubic.hpp"
 #include "nodes/image/resample.hpp"
 #include "nodes/morph/spline.hpp"
 
@@ -131,8 +132,8 @@ cv::Mat warp_to_shape(const cv::Mat& photo, const Landmarks& landmarks, const La
   }
   std::ranges::for_each(in_source, [&](cv::Point2d& point) { point = source.locate(point); });
   const cv::Mat2f map = (warp == Warp::spline ? spline_map : triangle_map)(in_frame, in_source, frame.size);
-  cv::Mat warped;
-  cv::remap(source.pixels, warped, map, cv::noArray(), cv::INTER_CUBIC, cv::BORDER_REPLICATE);
+  cv::Mat warped(frame.size, photo.type());
+  sample_bicubic(source.pixels, map, cv::BORDER_REPLICATE, warped);
   return warped;
 }
 
