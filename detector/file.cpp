@@ -2,7 +2,7 @@
 
 #include "engine/data/files.hpp"
 #include "engine/data/value.hpp"
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
 #include "nodes/tables/hdf5_table.hpp"
 
 namespace morphflow {
@@ -71,8 +71,14 @@ FittedValue fitted_from(const Value& stored, const std::string& name) {
 
 DetectorFile detector_from(const Value& stored) {
   const Json& details = stored.details;
-  if (stored.version > DetectorFile::format_version || versions_of(details.at("nodes")) != details.at("versions")) {
+  if (stored.version > DetectorFile::format_version) {
     throw InputError("it was saved by a later version of morphflow");
+  }
+  const Json versions = versions_of(details.at("nodes"));
+  for (const auto& [type, saved] : details.at("versions").items()) {
+    if (const Json own = versions.value(type, Json(0)); own != saved) {
+      throw InputError("its `{}` node is from {} version of morphflow", type, own < saved ? "a later" : "an earlier");
+    }
   }
   DetectorFile file{.slice = {.nodes = details.at("nodes").dump(), .fitted = {}},
                     .least_eye_distance = details.at("least_eye_distance"),

@@ -44,7 +44,7 @@ cv::Mat1f patch_evidence(const SavedDetector& detector, const RowPtr& document, 
 // A part is hidden under its own mean colour.
 cv::Mat1f hidden_parts(const SavedDetector& detector, const Link& aligned, const RowPtr& trial,
                        Evaluation& evaluation) {
-  const RowPtr document = detector.is_differential() ? trial->parents.front() : trial;
+  const RowPtr document = detector.document_of(trial);
   const Tensor face = tensor_of(aligned, document, evaluation);
   const cv::Size size = as_mat(face).size();
   const auto corner = [&](int x, int y) { return cv::Point(x * size.width / parts, y * size.height / parts); };
@@ -92,7 +92,7 @@ std::string heat_map_png(const SavedDetector& detector, const RowPtr& trial) {
   if (aligned == detector.links().end()) {
     throw RunError("this detector aligns no face, so it has no heat map");
   }
-  const RowPtr document = detector.is_differential() ? trial->parents.front() : trial;
+  const RowPtr document = detector.document_of(trial);
   Evaluation evaluation = detector.evaluation();
   const Tensor face = tensor_of(**aligned, document, evaluation);
   const cv::Mat1f evidence = patch_evidence(detector, document, evaluation);

@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
+#include "nodes/face/landmarks.hpp"
 #include "nodes/kinds.hpp"
 
 namespace morphflow {
@@ -43,7 +44,7 @@ std::vector<Verdict> SavedDetector::judge(std::span<const RowPtr> trials) const 
   Evaluation evaluation = this->evaluation();
   std::vector<Verdict> verdicts;
   for (const auto& [trial, cell] : std::views::zip(trials, evaluation.get(output(), trials))) {
-    std::string smallness = smallness_of(is_differential_ ? trial->parents.front() : trial, evaluation);
+    std::string smallness = smallness_of(document_of(trial), evaluation);
     if (smallness.empty() && is_differential_) {
       smallness = smallness_of(trial->parents.back(), evaluation);
       smallness.insert(0, smallness.empty() ? "" : "the live photo: ");
@@ -79,8 +80,7 @@ std::string SavedDetector::smallness_of(const RowPtr& photo, Evaluation& evaluat
   if (found.failure) {
     return {};
   }
-  const auto at = found.tensor.values<float>();
-  const double distance = std::hypot(at[2] - at[0], at[3] - at[1]);
+  const double distance = eye_distance(eyes_in(found.tensor));
   return distance >= least
              ? ""
              : fmt::format("its eyes are {} pixels apart, and the detector needs {}", std::floor(distance), least);

@@ -17,6 +17,9 @@ class SavedDetector {
   explicit SavedDetector(const std::filesystem::path& path);
 
   [[nodiscard]] bool is_differential() const { return is_differential_; }
+  [[nodiscard]] RowPtr document_of(const RowPtr& trial) const {
+    return is_differential_ ? trial->parents.front() : trial;
+  }
   [[nodiscard]] const nlohmann::json& provenance() const { return file_.provenance; }
   // What the trial has in common with the training, if anything: "person 007".
   [[nodiscard]] std::optional<std::string> shared_with(const Row& trial) const { return footprint_.shared_with(trial); }

@@ -2,20 +2,28 @@
 
 #include "detector/file.hpp"
 #include "engine/graph/diagnostic.hpp"
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
+#include "nodes/kinds.hpp"
 
 namespace morphflow {
 namespace {
 
-// A face can be rebuilt from its features.
-bool keeps_training_rows(const Fit& fit) {
-  const std::string& type = fit.spec().type;
-  return type == "knn" || (type == "svm" && fit.variant->settings.at("kernel") != Setting("linear"));
+void expect_photos_behind(const Column& column) {
+  if (column.spec().role != NodeSpec::Role::source) {
+    for (const Wire& wire : column.wires | std::views::filter(&Wire::column)) {
+      expect_photos_behind(*wire.column);
+    }
+  } else if (column.declared->kind != kinds::image) {
+    throw InputError("a saved detector starts from photos, and '{}' gives {}", column.name(),
+                     column.declared->kind.name);
+  }
 }
 
 void expect_savable(const Column& column) {
+  expect_photos_behind(column);
   slice_at(column, [](const Fit& fit) {
-    if (keeps_training_rows(fit)) {
+    // A face can be rebuilt from its features.
+    if (dynamic_cast<const FitNode&>(*fit.node).keeps_rows()) {
       throw InputError("'{}' keeps the features of training photos, which a saved detector must not hold", fit.name());
     }
     return nullptr;

@@ -21,6 +21,6 @@ add_library(morphflow_plan
 target_link_libraries(morphflow_plan PUBLIC morphflow_cache morphflow_graph PRIVATE TBB::tbb)
 
 add_library(morphflow_run
-  run/chain.cpp run/chain_reader.cpp run/fit_gate.cpp run/fit_journal.cpp run/ledger.cpp run/pass_mapper.cpp
-  run/run_state.cpp run/runner.cpp)
+  run/chain.cpp run/chain_reader.cpp run/fit_gate.cpp run/fit_journal.cpp run/flow_graph.cpp run/ledger.cpp
+  run/pass_mapper.cpp run/run_state.cpp run/runner.cpp)
 target_link_libraries(morphflow_run PUBLIC morphflow_plan PRIVATE TBB::tbb)

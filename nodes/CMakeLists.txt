@@ -1,6 +1,6 @@
 # Files that are built into the program, so that it runs from anywhere.
 set(embedded
-  corpus/assets.json report/templates/band_tree.svg report/templates/chart.svg report/templates/graph.svg
+  assets/assets.json report/templates/band_tree.svg report/templates/chart.svg report/templates/graph.svg
   report/templates/matrix.svg report/templates/picture.svg report/templates/report.css report/templates/report.html
   report/templates/report.js report/templates/section.html report/templates/table.html scan/layouts.json)
 foreach(file IN LISTS embedded)
@@ -19,6 +19,7 @@ target_link_libraries(morphflow_vision
 # An object library, since nothing refers to a node's file: it registers itself.
 add_library(morphflow_nodes OBJECT
   ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+  assets/assets.cpp
   audit/audit_node.cpp
   audit/file_traits_node.cpp
   audit/shortcuts.cpp
@@ -40,10 +41,10 @@ add_library(morphflow_nodes OBJECT
   classifiers/svm.cpp
   classifiers/svm_node.cpp
   classifiers/tree.cpp
-  corpus/assets.cpp
   corpus/filter_node.cpp
   corpus/folds_node.cpp
   corpus/given_photos_node.cpp
+  corpus/groups.cpp
   corpus/labels.cpp
   corpus/listing.cpp
   corpus/made_from_node.cpp
@@ -51,6 +52,7 @@ add_library(morphflow_nodes OBJECT
   corpus/manifest_node.cpp
   corpus/people.cpp
   corpus/sample.cpp
+  corpus/spellings.cpp
   corpus/split.cpp
   corpus/subject_split_node.cpp
   corpus/trial.cpp
@@ -122,6 +124,10 @@ add_library(morphflow_nodes OBJECT
   image/planes_node.cpp
   image/random_flip_node.cpp
   image/resample.cpp
+  image/resize.cpp
+  learning/binning.cpp
+  learning/normals.cpp
+  learning/supervised.cpp
   morph/corpus_rows.cpp
   morph/look_alikes.cpp
   morph/morph_node.cpp
@@ -151,7 +157,6 @@ add_library(morphflow_nodes OBJECT
   report/chart.cpp
   report/choices.cpp
   report/comparisons.cpp
-  report/contact_sheet.cpp
   report/count_section.cpp
   report/det_section.cpp
   report/distributions_node.cpp
@@ -178,17 +183,14 @@ add_library(morphflow_nodes OBJECT
   scan/placing.cpp
   scan/scan.cpp
   scan/walk.cpp
-  selection/binning.cpp
   selection/fraser.cpp
   selection/histograms.cpp
   selection/kld.cpp
   selection/kld_rank_node.cpp
   selection/mi_rank_node.cpp
   selection/mutual_information.cpp
-  selection/normals.cpp
   selection/ranking.cpp
   selection/score_rank_node.cpp
-  selection/supervised.cpp
   selection/take_node.cpp
   tables/csv.cpp
   tables/export_node.cpp
@@ -209,7 +211,8 @@ target_link_libraries(morphflow_nodes
   PRIVATE morphflow_cache hdf5-shared hwy::hwy_contrib JPEG::JPEG openjp2 OpenSSL::Crypto pantor::inja PkgConfig::exif
     PkgConfig::icu PkgConfig::openblas ${CMAKE_DL_LIBS} ${dlib_library} ${lbfgs_library} ${svm_library})
 # LibTorch's version is part of cache keys. Its headers are searched last, since they may hold a fmt of their own.
-set_source_files_properties(neural/network_value.cpp PROPERTIES COMPILE_OPTIONS -idirafter${torch_headers})
+set_source_files_properties(neural/network_value.cpp PROPERTIES
+  COMPILE_OPTIONS -idirafter${torch_headers} COMPILE_DEFINITIONS $<TARGET_PROPERTY:morphflow_torch,COMPILE_DEFINITIONS>)
 
 # Kernels are built for SSE2, SSE4, AVX2 and AVX-512, and chosen at run time. The targets left out would add nothing.
 target_compile_definitions(morphflow_nodes

@@ -37,6 +37,7 @@ morphflow_test(nodes_test
   SOURCES
     nodes/classifiers/forest_test.cpp
     nodes/classifiers/svm_test.cpp
+    nodes/corpus/listing_test.cpp
     nodes/corpus/manifest_test.cpp
     nodes/corpus/split_test.cpp
     nodes/degrade/effects_test.cpp
@@ -47,6 +48,8 @@ morphflow_test(nodes_test
     nodes/features/features_test.cpp
     nodes/features/inverse_hog_test.cpp
     nodes/image/decode_test.cpp
+    nodes/image/resample_test.cpp
+    nodes/morph/corpus_rows_test.cpp
     nodes/morph/morph_test.cpp
     nodes/neural/safetensors_test.cpp
     nodes/pairs/pairing_test.cpp
@@ -79,8 +82,8 @@ foreach(reader graph manifest)
   target_link_libraries(${reader}_fuzz PUBLIC morphflow_plan)
 endforeach()
 if(MORPHFLOW_SANITIZE)
-  set(readers corpus/assets corpus/labels corpus/listing corpus/manifest corpus/people corpus/split corpus/trial
-    tables/csv tables/numbers)
+  set(readers assets/assets corpus/labels corpus/listing corpus/manifest corpus/people corpus/spellings corpus/split
+    corpus/trial tables/csv tables/numbers)
   list(TRANSFORM readers REPLACE .+ ${PROJECT_SOURCE_DIR}/nodes/\\0.cpp)
   add_executable(graph_fuzzer)
   add_executable(manifest_fuzzer ${readers} ${PROJECT_BINARY_DIR}/nodes/embedded.cpp)

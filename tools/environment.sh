@@ -25,12 +25,21 @@ torch_wheel='torch==2.16.*'
 # install_environment FILE SIZE [WHEEL ...]: sets $prefix to an environment that holds what FILE lists, and the wheels.
 # It is named after these, so checkouts share it, and an edit to the file cannot break an older build.
 install_environment() {
-  local program list=$1 size=$2
+  local lock list=$1 size=$2
   shift 2
   prefix=$home/env-$({ cat "$list" && printf %s "$*"; } | sha256sum | cut -c1-12)
   [[ -e $prefix/.complete ]] && return
-  echo "Installing about $size of packages into $prefix" >&2
   mkdir -p "$home"
+  # Another checkout may be installing the same.
+  exec {lock}>"$prefix.lock"
+  flock "$lock"
+  [[ -e $prefix/.complete ]] || fill_environment "$@"
+  exec {lock}>&-
+}
+
+fill_environment() {
+  local program
+  echo "Installing about $size of packages into $prefix" >&2
   rm -rf "$prefix"
   program=$(installer)
   # Without PIP_NO_DEPS, the list's pip packages would replace NumPy with an older one. With --quiet, micromamba would

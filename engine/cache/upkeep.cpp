@@ -219,24 +219,24 @@ std::map<std::string, Usage> survey_cache(const fs::path& folder) {
   return by_label;
 }
 
-Verdict verify_cache(const fs::path& folder) {
-  Verdict verdict;
+Verification verify_cache(const fs::path& folder) {
+  Verification verification;
   for (const fs::path& path : files_in(folder, CacheFile::pack)) {
     Indexed source(path);
-    ++verdict.files;
-    verdict.entries += source.items.size();
+    ++verification.files;
+    verification.entries += source.items.size();
     source.drop_damaged_entries();
     if (!source.fault.empty() && fs::exists(path)) {
-      verdict.faults[path] = source.fault;
+      verification.faults[path] = source.fault;
     }
   }
   for (const fs::path& path : files_in(folder, CacheFile::checkpoint)) {
-    ++verdict.files;
+    ++verification.files;
     if (is_damaged_checkpoint(path)) {
-      verdict.faults[path] = "it is damaged";
+      verification.faults[path] = "it is damaged";
     }
   }
-  return verdict;
+  return verification;
 }
 
 void clean_cache(const fs::path& folder, const Cleaning& cleaning) {

@@ -24,7 +24,7 @@ struct Usage {
 // By the label of what made the entries. Labels in brackets are for what no node made.
 std::map<std::string, Usage> survey_cache(const std::filesystem::path& folder);
 
-struct Verdict {
+struct Verification {
   std::size_t files = 0;
   std::size_t entries = 0;
   // What is wrong, by file.
@@ -32,7 +32,7 @@ struct Verdict {
 };
 
 // Reads every byte that has a checksum.
-Verdict verify_cache(const std::filesystem::path& folder);
+Verification verify_cache(const std::filesystem::path& folder);
 
 struct Cleaning {
   std::optional<std::chrono::duration<double>> older_than{};

@@ -48,7 +48,7 @@ std::string read_text(const std::filesystem::path& path, std::size_t max_bytes) 
 }
 
 TextFile::TextFile(std::filesystem::path path) : path_(std::move(path)) {
-  std::filesystem::create_directories(path_.parent_path());
+  std::filesystem::create_directories(std::filesystem::absolute(path_).parent_path());
   stream_.open(path_, std::ios::binary);
 }
 
@@ -65,8 +65,14 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   file.close();
 }
 
-void make_private(const std::filesystem::path& path) {
-  std::filesystem::permissions(path, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
+void write_private_file(const std::filesystem::path& path, std::string_view bytes) {
+  using enum std::filesystem::perms;
+  TextFile file(path);
+  if (std::filesystem::is_regular_file(path)) {
+    std::filesystem::permissions(path, owner_read | owner_write);
+  }
+  file.add(bytes);
+  file.close();
 }
 
 std::string unique_name() {

@@ -30,8 +30,8 @@ class TextFile {
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-// Lets only its owner read the file, as befits whatever is derived from biometric data.
-void make_private(const std::filesystem::path& path);
+// Only its owner can read it.
+void write_private_file(const std::filesystem::path& path, std::string_view bytes);
 
 // A name that no other host, process or call will choose. Later names sort after earlier ones.
 std::string unique_name();

@@ -85,6 +85,14 @@ const RowFile* Row::file(std::string_view attribute) const {
   return found == files.end() ? nullptr : &*found;
 }
 
+Rows parents_of(const Rows& rows) {
+  Rows parents;
+  for (const RowPtr& row : rows) {
+    parents.append_range(row->parents);
+  }
+  return parents;
+}
+
 std::string Row::name() const {
   const std::string& path = attributes["path"];
   return path.empty() ? "row " + id.hex().substr(0, 8) : path;

@@ -30,7 +30,7 @@ class Attributes {
   [[nodiscard]] auto begin() const { return items_.begin(); }
   [[nodiscard]] auto end() const { return items_.end(); }
   [[nodiscard]] bool empty() const { return items_.empty(); }
-  // "detector=hog, k=100"
+  // "method=tree, k=100"
   [[nodiscard]] std::string text() const;
   auto operator<=>(const Attributes&) const = default;
 
@@ -71,7 +71,7 @@ struct Row;
 using RowPtr = std::shared_ptr<const Row>;
 using Rows = std::vector<RowPtr>;
 
-// One thing that flows through a graph: a photo, a pair, a line of a table. It never changes once it is shared.
+// One thing that flows through a graph: a file, a pair of files, a line of a table. It never changes once it is shared.
 struct Row {
   // The hash of its content, or of its recipe and parents.
   Digest id{};
@@ -93,6 +93,9 @@ struct Row {
 };
 
 Rows share_rows(std::vector<Row> rows);
+
+// Those of each row in turn.
+Rows parents_of(const Rows& rows);
 
 // The parts of a row, beyond its id, that a chain of nodes depends on.
 struct Reads {

@@ -72,10 +72,6 @@ Location GraphNode::location_of(const std::string& key, const Variant& variant) 
   return variant.locations.contains(key) ? variant.locations.at(key) : location;
 }
 
-Graph Graph::load(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
-  return parse(read_source(path), overrides);
-}
-
 Graph Graph::parse(Source source, const std::vector<std::string>& overrides) {
   Mistakes mistakes;
   Graph graph = parse_sound_part(std::move(source), overrides, mistakes);

@@ -69,8 +69,7 @@ struct Graph {
   // False once nodes have been left out, and with them perhaps a sweep that the command line narrows.
   bool is_whole = true;
 
-  // Both throw GraphError, with every mistake that they can find.
-  static Graph load(const std::filesystem::path& path, const std::vector<std::string>& overrides = {});
+  // Throws GraphError, with every mistake that it can find.
   static Graph parse(Source source, const std::vector<std::string>& overrides = {});
   // Leaves out the nodes that a mistake touches, so that the planner can check the rest.
   static Graph parse_sound_part(Source source, const std::vector<std::string>& overrides, Mistakes& mistakes);

@@ -185,12 +185,14 @@ class Reader {
   Table read(const Input& input) { return read(input, *input.rows); }
 };
 
-// A fit's rows come in an order that their content decides, so results do not depend on the order of a manifest.
+// A fit's rows come in an order that their content decides, so results do not depend on the order of a list.
 class FitNode : public virtual Node {
  public:
   // What the users of the value can check before it exists. Throws InputError if a shape will not do.
   [[nodiscard]] virtual Layout layout() const = 0;
   [[nodiscard]] virtual Value fit(Reader& reader) const = 0;
+  // Whether the value holds the tensors of some of its rows.
+  [[nodiscard]] virtual bool keeps_rows() const { return false; }
 };
 
 class Writer {

@@ -10,7 +10,7 @@ using Role = NodeSpec::Role;
 NodeSpec cases_spec() {
   return {.type = "cases",
           .doc = "Makes an axis of branches. What follows it runs once for each.",
-          .example = "features: {type: cases, axis: detector, of: {bands: best_bands, hog: best_hog}}",
+          .example = "features: {type: cases, axis: kept, of: {all: every_feature, few: best_features}}",
           .role = Role::cases,
           .ports = {{.name = "of", .doc = "Each branch under its label. All are of one kind.", .takes_many = true}},
           .params = {{.name = "axis", .doc = "The name of the axis.", .is_axis = true}}};
@@ -21,7 +21,7 @@ NodeSpec subgraph_spec() {
           .doc =
               "Stands for the nodes of another graph file. Every other key sets one of that file's params. Its nodes "
               "are called NAME.NODE, and NAME alone is the file's `output`.",
-          .example = "data: {type: subgraph, file: parts/protocol.yaml, manifest: $manifest}",
+          .example = "part: {type: subgraph, file: part.yaml, seed: $seed}",
           .role = Role::subgraph,
           .params = {{.name = "file", .doc = "The graph file.", .type = ParamSpec::Type::path}}};
 }
@@ -29,7 +29,7 @@ NodeSpec subgraph_spec() {
 NodeSpec fitted_spec() {
   return {.type = "fitted",
           .doc = "Stands for a fit in a slice of a graph, which holds the value. It is not for use in graph files.",
-          .example = "forest: {type: fitted, like: random_forest}",
+          .example = "model: {type: fitted, like: TYPE}",
           .role = Role::fitted,
           .params = {{.name = "like", .doc = "The type of the node that was fitted."}}};
 }
@@ -82,12 +82,13 @@ const std::map<std::string, NodeSpec, std::less<>>& node_types() { return regist
 
 void add_node_type(NodeSpec spec) {
   if (spec.role != Role::rows && spec.role != Role::source) {
+    const bool is_required = std::ranges::any_of(spec.ports, &PortSpec::reads_parents);
     spec.ports.push_back({.name = std::string(rows_port),
-                          .doc = fmt::format("The rows to {}. Default: all that its inputs have.",
-                                             spec.fitted_kind() ? "fit on" : "use"),
+                          .doc = fmt::format("The rows to {}.{}", spec.fitted_kind() ? "fit on" : "use",
+                                             is_required ? "" : " Default: all that its inputs have."),
                           .kinds = {Kind{}},
                           .connect = [](Node&, const std::vector<Input>&) {},
-                          .is_required = std::ranges::any_of(spec.ports, &PortSpec::reads_parents)});
+                          .is_required = is_required});
   }
   const std::string type = spec.type;
   if (!registry().emplace(type, std::move(spec)).second) {

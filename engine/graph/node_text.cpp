@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "engine/graph/setting.hpp"
 
 namespace morphflow {
@@ -11,7 +13,9 @@ namespace {
 using Role = NodeSpec::Role;
 using Point = YamlByName;
 
-bool is_yes(const Yaml& word) { return !std::ranges::contains(Texts{"", "false", "no", "none"}, word.text); }
+bool is_yes(const Yaml& word) {
+  return !word.text.empty() && !means_false(word.text) && !boost::iequals(word.text, "none");
+}
 
 class NodeReader {
  public:

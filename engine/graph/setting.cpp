@@ -46,7 +46,7 @@ bool read_flag(const Yaml& yaml, const ParamSpec& param) {
   if (is("true") || is("yes") || is("on")) {
     return true;
   }
-  if (is("false") || is("no") || is("off")) {
+  if (means_false(single(yaml, param))) {
     return false;
   }
   throw misfit(yaml, param);
@@ -123,6 +123,10 @@ std::string_view name_of(Type type) {
 
 }  // namespace
 
+bool means_false(std::string_view word) {
+  return boost::iequals(word, "false") || boost::iequals(word, "no") || boost::iequals(word, "off");
+}
+
 Setting read_setting(const Yaml& yaml, const ParamSpec& param) {
   switch (param.type) {
     case Type::flag:
@@ -151,7 +155,7 @@ Setting read_setting(const Yaml& yaml, const ParamSpec& param) {
 
 std::filesystem::path read_path(const Yaml& yaml) {
   const std::string& text = yaml.scalar("a path");
-  // A shell leaves the tilde of `manifest=a.csv,~/b.csv` alone.
+  // A shell leaves the tilde of `files=a.csv,~/b.csv` alone.
   if (const char* home = std::getenv("HOME"); home != nullptr && text.starts_with("~/")) {
     return std::filesystem::path(home) / text.substr(2);
   }

@@ -92,9 +92,8 @@ class DemandFinder {
       return rows;
     }
     Rows missing;
-    std::ranges::copy_if(*rows, std::back_inserter(missing), [&](const RowPtr& row) {
-      return !cache_.find({.recipe = column.recipe, .rows = column.reads.address_of(*row), .values = *values});
-    });
+    std::ranges::copy_if(*rows, std::back_inserter(missing),
+                         [&](const RowPtr& row) { return !cache_.find(column.key_of(*row, *values)); });
     return lists_.share(std::move(missing));
   }
 

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/cache/bookkeeping.hpp"
+#include "engine/data/counted.hpp"
 
 namespace morphflow {
 namespace {
@@ -195,14 +196,14 @@ class Forecaster {
     if (last->row_count != count) {
       reasons.push_back(fmt::format("{}s: {} -> {}", noun_, last->row_count, count));
     } else if (reasons.empty() && last->rows != fit.rows) {
-      reasons.push_back(fmt::format("other {}s or labels", noun_));
+      reasons.push_back(fmt::format("other {}s or attributes", noun_));
     }
     return reasons.empty() ? waiting_for_fits(fit, "gone from the cache") : reasons;
   }
 
   Texts reasons_for(const Column& column, const Demand& demand) {
     const std::size_t missing = demand.missing->size();
-    const std::string new_rows = fmt::format("{} new {}{}", missing, noun_, missing == 1 ? "" : "s");
+    const std::string new_rows = counted(missing, fmt::format("new {}", noun_));
     if (demand.cached > 0) {
       return {new_rows};
     }

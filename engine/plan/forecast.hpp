@@ -17,7 +17,7 @@ struct Forecast {
   std::size_t to_run = 0;
   // What its largest fit to run would hold.
   std::size_t bytes = 0;
-  // "levels: 3 -> 2", "12 new photos", "upstream: faces"
+  // "levels: 3 -> 2", "12 new rows", "upstream: NODE"
   std::vector<std::string> reasons{};
   // The earlier nodes whose work it shares, since they ask for the same.
   std::vector<std::string> same_as{};

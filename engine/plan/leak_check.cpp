@@ -16,20 +16,8 @@ struct Leak {
 class Comparer {
  public:
   std::optional<Leak> find_leak(const Wire& wire) {
-    std::vector<std::pair<const Work*, const Footprint*>> behind;
-    const auto add = [&](const Work& work, const std::vector<SharedRows>& lists) {
-      for (const SharedRows& rows : lists) {
-        behind.emplace_back(&work, &footprints_.try_emplace(rows.get(), *rows).first->second);
-      }
-    };
-    for (const Fit* fit : with_upstream(wire.column->values)) {
-      if (fit->given != nullptr) {
-        behind.emplace_back(fit, &fit->given->footprint);
-      }
-      add(*fit, fit->seen);
-    }
-    std::ranges::for_each(pretrained_behind(wire), [&](const Column* column) { add(*column, column->trained_on); });
-    for (const auto& [work, footprint] : behind) {
+    for (const auto& [work, rows, given] : trainings_behind(wire)) {
+      const Footprint* footprint = rows != nullptr ? &footprints_.try_emplace(rows, *rows).first->second : given;
       if (apart_.contains({footprint, wire.rows.get()})) {
         continue;
       }

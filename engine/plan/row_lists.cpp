@@ -54,11 +54,7 @@ SharedRows RowLists::unite(const std::vector<SharedRows>& lists) {
 }
 
 SharedRows RowLists::parents_of(const SharedRows& rows) {
-  return remembered(parents_, rows, [&] {
-    Rows parents;
-    std::ranges::for_each(*rows, [&](const RowPtr& row) { parents.append_range(row->parents); });
-    return share(std::move(parents));
-  });
+  return remembered(parents_, rows, [&] { return share(morphflow::parents_of(*rows)); });
 }
 
 SharedRows RowLists::by_parents(const SharedRows& rows) {

@@ -92,14 +92,8 @@ class Slicer {
           fit.given != nullptr ? std::get<std::string>(fit.variant->settings.at("like")) : fit.spec().type;
       nodes_[name] = {{"type", "fitted"}, {"like", like}};
       FittedValue& fitted = fitted_[name] = {.value = value_of_(fit), .layout = fit.layout};
-      for (const Fit* behind : with_upstream({&fit})) {
-        if (behind->given != nullptr) {
-          fitted.footprint.merge(behind->given->footprint);
-        }
-        std::ranges::for_each(behind->seen, [&](const SharedRows& rows) { fitted.footprint.add(*rows); });
-      }
-      for (const Column* behind : pretrained_behind({.fit = &fit})) {
-        std::ranges::for_each(behind->trained_on, [&](const SharedRows& rows) { fitted.footprint.add(*rows); });
+      for (const Training& training : trainings_behind({.fit = &fit})) {
+        training.rows != nullptr ? fitted.footprint.add(*training.rows) : fitted.footprint.merge(*training.footprint);
       }
     }
     return name;

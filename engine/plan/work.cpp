@@ -2,7 +2,31 @@
 
 #include <set>
 
+#include "engine/cache/cache.hpp"
+
 namespace morphflow {
+namespace {
+
+// The columns with `trained_on` rows among the wire's work and all that went into it.
+std::vector<const Column*> pretrained_behind(const Wire& wire) {
+  std::vector<const Column*> found;
+  std::set<const Work*> seen;
+  for (std::vector waiting{&wire}; !waiting.empty();) {
+    const Wire& next = *waiting.back();
+    waiting.pop_back();
+    const Work* work = next.source();
+    if (work == nullptr || !seen.insert(work).second) {
+      continue;
+    }
+    if (next.column != nullptr && !next.column->trained_on.empty()) {
+      found.push_back(next.column);
+    }
+    std::ranges::for_each(work->wires, [&](const Wire& input) { waiting.push_back(&input); });
+  }
+  return found;
+}
+
+}  // namespace
 
 const Work* Wire::source() const { return column != nullptr ? static_cast<const Work*>(column) : fit; }
 
@@ -36,6 +60,10 @@ void Work::connect(Node& target, std::vector<Input> inputs) const {
   }
 }
 
+Key Column::key_of(const Row& row, const Digest& of_values) const {
+  return {.recipe = recipe, .rows = reads.address_of(row), .values = of_values};
+}
+
 std::vector<const Fit*> with_upstream(std::vector<const Fit*> fits) {
   std::set<const Fit*> found(fits.begin(), fits.end());
   for (std::size_t next = 0; next < fits.size(); ++next) {
@@ -48,22 +76,20 @@ std::vector<const Fit*> with_upstream(std::vector<const Fit*> fits) {
   return fits;
 }
 
-std::vector<const Column*> pretrained_behind(const Wire& wire) {
-  std::vector<const Column*> found;
-  std::set<const Work*> seen;
-  for (std::vector waiting{&wire}; !waiting.empty();) {
-    const Wire& next = *waiting.back();
-    waiting.pop_back();
-    const Work* work = next.source();
-    if (work == nullptr || !seen.insert(work).second) {
-      continue;
+std::vector<Training> trainings_behind(const Wire& wire) {
+  std::vector<Training> trainings;
+  const auto add = [&](const Work* work, const std::vector<SharedRows>& lists) {
+    std::ranges::for_each(lists,
+                          [&](const SharedRows& rows) { trainings.push_back({.work = work, .rows = rows.get()}); });
+  };
+  for (const Fit* fit : with_upstream(wire.fit != nullptr ? std::vector{wire.fit} : wire.column->values)) {
+    if (fit->given != nullptr) {
+      trainings.push_back({.work = fit, .footprint = &fit->given->footprint});
     }
-    if (next.column != nullptr && !next.column->trained_on.empty()) {
-      found.push_back(next.column);
-    }
-    std::ranges::for_each(work->wires, [&](const Wire& input) { waiting.push_back(&input); });
+    add(fit, fit->seen);
   }
-  return found;
+  std::ranges::for_each(pretrained_behind(wire), [&](const Column* column) { add(column, column->trained_on); });
+  return trainings;
 }
 
 Layout layout_of(const BatchMapNode& node, const std::vector<Input>& inputs) {

@@ -13,6 +13,7 @@ namespace morphflow {
 
 struct Column;
 struct Fit;
+struct Key;
 struct Work;
 
 using SharedRows = std::shared_ptr<const Rows>;
@@ -52,7 +53,7 @@ struct Work {
 
   [[nodiscard]] const std::string& name() const { return declared->name; }
   [[nodiscard]] const NodeSpec& spec() const { return *declared->spec; }
-  // "forest (detector=hog)"
+  // "model (k=100)"
   [[nodiscard]] std::string label() const;
 
   // The digest that stands in its cache keys for the values that it uses.
@@ -74,6 +75,9 @@ struct Column : Work {
   int generation = 0;
   // The rows behind a model that it brings from elsewhere, as each instance that was merged into it names them.
   std::vector<SharedRows> trained_on{};
+
+  // Where the cache has a row's tensor, if the values that the column uses have that digest.
+  [[nodiscard]] Key key_of(const Row& row, const Digest& of_values) const;
 };
 
 // A value with all that the users of its fit need to know.
@@ -91,7 +95,10 @@ struct Fit : Work {
   // Set in a slice, where nothing is fitted.
   const FittedValue* given = nullptr;
 
-  [[nodiscard]] Digest key() const { return digest_of(recipe, rows); }
+  [[nodiscard]] static Digest key(const Digest& its_recipe, const Digest& its_rows) {
+    return digest_of(its_recipe, its_rows);
+  }
+  [[nodiscard]] Digest key() const { return key(recipe, rows); }
 };
 
 struct Output : Work {};
@@ -99,8 +106,15 @@ struct Output : Work {};
 // These fits, and every fit that went into them.
 std::vector<const Fit*> with_upstream(std::vector<const Fit*> fits);
 
-// The columns with `trained_on` rows among the wire's work and all that went into it.
-std::vector<const Column*> pretrained_behind(const Wire& wire);
+// What one fit, or a model from elsewhere, has learned from: rows, or in a slice their footprint.
+struct Training {
+  const Work* work = nullptr;
+  const Rows* rows = nullptr;
+  const Footprint* footprint = nullptr;
+};
+
+// Every training that went into the wire's column or value.
+std::vector<Training> trainings_behind(const Wire& wire);
 
 // What a map says of its layout, with the marks of its inputs.
 Layout layout_of(const BatchMapNode& node, const std::vector<Input>& inputs);

@@ -5,22 +5,10 @@
 namespace morphflow {
 namespace {
 
-Key key_of(const Link& link, const Row& row) {
-  return {.recipe = link.column->recipe, .rows = link.column->reads.address_of(row), .values = link.values};
-}
-
 Cell failed(const Link& link, std::string reason, bool may_pass) {
   reason.erase(reason.find_last_not_of('\n') + 1);
   return {.failure = std::make_shared<const Failure>(
               Failure{.column = link.column->recipe, .reason = std::move(reason), .may_pass = may_pass})};
-}
-
-Rows parents_of(const Rows& rows) {
-  Rows parents;
-  for (const RowPtr& row : rows) {
-    parents.append_range(row->parents);
-  }
-  return parents;
 }
 
 }  // namespace
@@ -72,7 +60,7 @@ std::vector<Cell> Evaluation::get(const Link& link, std::span<const RowPtr> rows
     }
     if (!row->failure.empty()) {
       cell->second.failure = std::make_shared<const Failure>(Failure{.reason = row->failure});
-    } else if (auto stored = uses_cache(link) ? state_.load(key_of(link, *row)) : std::nullopt) {
+    } else if (auto stored = uses_cache(link) ? state_.load(link.column->key_of(*row, link.values)) : std::nullopt) {
       cell->second = std::move(*stored);
     } else {
       missing.push_back(row);
@@ -181,7 +169,7 @@ void Evaluation::map(const Link& link, std::span<const Sample> samples) {
 
 void Evaluation::finish(const Link& link, const Row& row, Cell cell) {
   if (uses_cache(link)) {
-    state_.store(key_of(link, row), cell);
+    state_.store(link.column->key_of(row, link.values), cell);
   }
   cells_.at({&link, &row}) = std::move(cell);
 }

@@ -53,6 +53,8 @@ class Runner {
   class FlowGraph;
   class FolderWriter;
 
+  // In flow_graph.cpp, which decides when each step runs.
+  void run_steps();
   Progress::Count& count_of(const Pass& pass);
   FitRecord compute(const Fit& fit, Journal& journal);
   FitRecord refit(const Fit& fit);

@@ -105,6 +105,13 @@ class Auditor {
   std::unordered_map<const Row*, std::size_t> places_;
 };
 
+// A `fold` column that parts a person's photos must not fail a run that has no use for it.
+std::vector<Split> audit_folds(const Rows& rows) try {
+  return folds_by_person(rows, folds, 1);
+} catch (const InputError&) {
+  return folds_by_person(rows, folds, 1, GivenFolds::ignored);
+}
+
 }  // namespace
 
 Audit find_shortcuts(const Table& traits, const std::vector<std::string>& names,
@@ -119,7 +126,7 @@ Audit find_shortcuts(const Table& traits, const std::vector<std::string>& names,
   const Auditor auditor(traits, between_forests);
   Audit audit;
   for (const auto& [place, rows] : cases_of(traits.rows)) {
-    const std::vector<Split> splits = folds_by_person(rows, folds, 1);
+    const std::vector<Split> splits = audit_folds(rows);
     for (const auto& [clue, features] : clues) {
       audit.push_back({.dataset = place.first, .tool = place.second, .clue = clue});
       auditor.test(splits, features, audit.back());

@@ -2,7 +2,7 @@
 
 #include "nodes/classifiers/balance.hpp"
 #include "nodes/classifiers/scorer.hpp"
-#include "nodes/selection/supervised.hpp"
+#include "nodes/learning/supervised.hpp"
 
 namespace morphflow {
 

@@ -14,6 +14,8 @@ class Knn final : public ScaledClassifier {
     node.param("neighbours", &Knn::count_, "How many vote.").between(1, 1e9).or_default(15);
   }
 
+  [[nodiscard]] bool keeps_rows() const override { return true; }
+
  protected:
   [[nodiscard]] Value train_scaled(const Tensor& features, const Labels& labels, double weight) const override {
     return fit_neighbours(features, labels, weight, count_);

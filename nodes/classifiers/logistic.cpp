@@ -67,11 +67,16 @@ Hyperplane fit_logistic(const Tensor& features, std::span<const std::uint8_t> la
   return {.weights = {variables.begin(), variables.end() - 1}, .offset = variables.back()};
 }
 
+Hyperplane Hyperplane::from(const Value& model) {
+  return {.weights = model.arrays.at("weights").to_vector<float>(), .offset = model.details.at("offset")};
+}
+
+double Hyperplane::margin(std::span<const float> row) const {
+  return std::inner_product(row.begin(), row.end(), weights.begin(), offset);
+}
+
 Scorer linear_scorer(const Value& model) {
-  return [weights = model.arrays.at("weights"),
-          offset = model.details.at("offset").get<double>()](std::span<const float> row) {
-    return squash(std::inner_product(row.begin(), row.end(), weights.values<float>().begin(), offset));
-  };
+  return [plane = Hyperplane::from(model)](std::span<const float> row) { return squash(plane.margin(row)); };
 }
 
 }  // namespace morphflow

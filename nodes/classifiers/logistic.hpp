@@ -14,7 +14,10 @@ struct Hyperplane {
   std::vector<float> weights;
   double offset;
 
+  static Hyperplane from(const Value& model);
   [[nodiscard]] Value to_value() const;
+  // Positive on the side of the morphs.
+  [[nodiscard]] double margin(std::span<const float> row) const;
 };
 
 // Minimises `cost` times the weighted log loss plus half the squared weights, with libLBFGS.

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "engine/data/value.hpp"
-#include "nodes/selection/normals.hpp"
+#include "nodes/learning/normals.hpp"
 
 namespace morphflow {
 

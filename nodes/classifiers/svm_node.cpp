@@ -27,6 +27,8 @@ class Svm final : public ScaledClassifier {
     return {.bytes = ScaledClassifier::needs().bytes + svm_bytes(in_.rows->size(), in_.layout.shape[0], {})};
   }
 
+  [[nodiscard]] bool keeps_rows() const override { return is_radial_; }
+
  protected:
   [[nodiscard]] Value train_scaled(const Tensor& features, const Labels& labels, double weight) const override {
     const double gamma = gamma_ > 0 ? gamma_ : 1 / static_cast<double>(features.shape()[1]);

@@ -2,7 +2,7 @@
 
 #include "engine/data/digest.hpp"
 #include "nodes/classifiers/forest.hpp"
-#include "nodes/selection/binning.hpp"
+#include "nodes/learning/binning.hpp"
 
 namespace morphflow {
 

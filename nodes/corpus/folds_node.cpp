@@ -1,4 +1,5 @@
 #include "engine/graph/declaration.hpp"
+#include "nodes/corpus/groups.hpp"
 #include "nodes/corpus/trial.hpp"
 
 namespace morphflow {

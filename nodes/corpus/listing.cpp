@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "nodes/corpus/trial.hpp"
 
@@ -149,6 +150,22 @@ Row merge(std::vector<Row*> lines, LivePhotos& live_photos, std::vector<std::str
 }
 
 }  // namespace
+
+Rows with_listed_live_photos(const Rows& photos) {
+  Rows all = photos;
+  std::unordered_set<Digest> known;
+  std::ranges::for_each(photos, [&](const RowPtr& photo) { known.insert(digest_of(photo->id, (*photo)["dataset"])); });
+  for (const RowPtr& photo : photos) {
+    const Listed* listed = listing_of(*photo);
+    for (const auto& [attributes, live] :
+         listed != nullptr ? std::span(listed->pairs) : std::span<const Listed::FixedPair>()) {
+      if (!live->people.empty() && known.insert(digest_of(live->id, (*live)["dataset"])).second) {
+        all.push_back(live);
+      }
+    }
+  }
+  return all;
+}
 
 bool has_given_side(const Row& row) {
   const Listed* listed = listing_of(row);

@@ -22,6 +22,9 @@ struct Listed final : Origin {
 
 inline const Listed* listing_of(const Row& row) { return dynamic_cast<const Listed*>(row.origin.get()); }
 
+// The photos, and after them those of a known person that only their `live` columns name.
+Rows with_listed_live_photos(const Rows& photos);
+
 // It also holds for a pair whose document's does.
 bool has_given_side(const Row& row);
 

@@ -5,7 +5,7 @@
 #include <ranges>
 
 #include "engine/data/errors.hpp"
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
 #include "nodes/corpus/labels.hpp"
 #include "nodes/corpus/trial.hpp"
 #include "nodes/tables/csv.hpp"

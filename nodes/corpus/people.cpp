@@ -19,8 +19,7 @@ Stratum stratum_of(const Row& row) {
   if (is_morph(row)) {
     return {"morph", row["dataset"], row["tool"]};
   }
-  return {is_live(row) ? "live" : "bonafide", row["dataset"], row["gender"] + folded(row["sex"]),
-          row["ethnicity"] + folded(row["race"])};
+  return {is_live(row) ? "live" : "bonafide", row["dataset"], gender_of(row), ethnicity_of(row)};
 }
 
 // A pair's photos are each in other pairs too, and must stay on one side even if nobody is named.

@@ -53,10 +53,25 @@ std::vector<std::string> fold_names(const Rows& rows) {
 
 }  // namespace
 
+Parts given_sides(const Rows& rows, const People& people) {
+  return fixed_parts(rows, people, "split", {std::from_range, side_names});
+}
+
+Folding deal_folds(const Rows& rows, const People& people, std::size_t count, std::uint64_t seed, GivenFolds given) {
+  Folding folding{.names = fold_names(rows), .parts = {}};
+  if (given == GivenFolds::followed && folding.names.size() == count) {
+    folding.parts = fixed_parts(rows, people, "fold", folding.names);
+  } else {
+    folding.names.assign_range(std::views::iota(1UZ, count + 1) |
+                               std::views::transform([](std::size_t fold) { return std::to_string(fold); }));
+  }
+  folding.parts = deal(rows, people, std::move(folding.parts), std::vector<double>(count, 1), seed);
+  return folding;
+}
+
 Split split_by_person(const Rows& rows, double train, std::uint64_t seed) {
   const People people(rows);
-  const Parts fixed = fixed_parts(rows, people, "split", {"train", "validation", "test"});
-  const Parts parts = deal(rows, people, fixed, {train, 0, 1 - train}, seed);
+  const Parts parts = deal(rows, people, given_sides(rows, people), {train, 0, 1 - train}, seed);
   Split split;
   const std::array sides{&split.train, &split.validation, &split.test};
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -69,15 +84,12 @@ Split split_by_person(const Rows& rows, double train, std::uint64_t seed) {
   return split;
 }
 
-std::vector<Split> folds_by_person(const Rows& rows, std::size_t count, std::uint64_t seed) {
+std::vector<Split> folds_by_person(const Rows& rows, std::size_t count, std::uint64_t seed, GivenFolds given) {
   const People people(rows);
-  std::vector<std::string> names = fold_names(rows);
-  const bool are_fixed = names.size() == count;
-  const Parts fixed = are_fixed ? fixed_parts(rows, people, "fold", names) : Parts();
-  const Parts parts = deal(rows, people, fixed, std::vector<double>(count, 1), seed);
+  const auto [names, parts] = deal_folds(rows, people, count, seed, given);
   std::vector<Split> splits;
   for (std::size_t fold = 0; fold < count; ++fold) {
-    Split& split = splits.emplace_back(Split{.fold = are_fixed ? names[fold] : std::to_string(fold + 1)});
+    Split& split = splits.emplace_back(Split{.fold = names[fold]});
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (part_of_row(people, parts, i) == fold) {
         split.test.push_back(rows[i]);
@@ -116,8 +128,8 @@ std::string describe_side(const Rows& rows) {
     people.insert(row->people.begin(), row->people.end());
     morphs += is_morph(*row) ? 1 : 0;
     bona_fide += is_morph(*row) || is_live(*row) ? 0 : 1;
-    if (!is_morph(*row) && !row->people.empty() && !(*row)["gender"].empty()) {
-      by_gender[(*row)["gender"]].insert(row->people.front());
+    if (!is_morph(*row) && !row->people.empty() && !gender_of(*row).empty()) {
+      by_gender[gender_of(*row)].insert(row->people.front());
     }
   }
   std::vector<std::string> genders;

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "engine/data/row.hpp"
+#include "nodes/corpus/people.hpp"
 
 namespace morphflow {
 
@@ -19,12 +20,30 @@ struct Split {
   std::string fold{};
 };
 
-// Follows the rows' `split` column, and deals the people of the rows without one, `train` of them to training. Throws
-// InputError, naming the person, if the column puts one on two sides.
+inline constexpr std::array side_names{"train", "validation", "test"};
+
+// Each person's side by the `split` column, as an index of `side_names`. Throws InputError, naming the person, if it
+// puts one on two sides.
+Parts given_sides(const Rows& rows, const People& people);
+
+// Whether a `fold` column with the wanted number of values decides the folds.
+enum class GivenFolds : std::uint8_t { followed, ignored };
+
+struct Folding {
+  std::vector<std::string> names;
+  Parts parts;
+};
+
+// Puts each person into one of `count` folds. Throws InputError if a column that it follows puts one into two.
+Folding deal_folds(const Rows& rows, const People& people, std::size_t count, std::uint64_t seed,
+                   GivenFolds given = GivenFolds::followed);
+
+// Follows the rows' `split` column, and deals the people of the rows without one, `train` of them to training.
 Split split_by_person(const Rows& rows, double train, std::uint64_t seed);
 
-// A split for each fold, which it tests. The folds are those of the `fold` column if it has `count` of them.
-std::vector<Split> folds_by_person(const Rows& rows, std::size_t count, std::uint64_t seed);
+// A split for each fold, which it tests.
+std::vector<Split> folds_by_person(const Rows& rows, std::size_t count, std::uint64_t seed,
+                                   GivenFolds given = GivenFolds::followed);
 
 // Moves a share of the training people to validation, unless the `split` column has already named some.
 void hold_out_validation(Split& split, double share, std::uint64_t seed);

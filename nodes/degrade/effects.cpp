@@ -10,6 +10,7 @@
 #include "nodes/image/jpeg.hpp"
 #include "nodes/image/jpeg2000.hpp"
 #include "nodes/image/resample.hpp"
+#include "nodes/image/resize.hpp"
 
 namespace morphflow {
 namespace {
@@ -77,24 +78,12 @@ Tensor through_jpeg2000(const Tensor& image, double psnr, std::size_t max_bytes)
   return decoded_like(image, file, max_bytes);
 }
 
-Tensor resized(const Tensor& image, cv::Size size) {
-  check_photo_size(size.width, size.height);
-  const cv::Mat pixels = as_mat(image);
-  Tensor result = blank_image(size, pixels.channels());
-  cv::resize(pixels, as_mat(result), size, 0, 0, size.height < pixels.rows ? cv::INTER_AREA : cv::INTER_CUBIC);
-  return result;
-}
-
-Tensor scaled(const Tensor& image, double scale) {
-  const auto length = [&](std::size_t pixels) { return std::max(1, cvRound(scale * static_cast<double>(pixels))); };
-  return resized(image, {length(image.shape()[1]), length(image.shape()[0])});
-}
-
 Tensor resaved(const Tensor& image, double scale, int quality, Random& random) {
   const Tensor file = through_jpeg(scaled(image, scale), quality, 0);
   const cv::Size size = as_mat(image).size();
   const auto near_eye = [&](cv::Size within, double side) {
-    const cv::Point2d error(random.normal(), random.normal());
+    const double down = random.normal();
+    const cv::Point2d error(random.normal(), down);
     return cv::Point2d(side * within.width, within.height / 2.0) + error * (eye_error * within.width);
   };
   const auto near_eyes = [&](cv::Size within) { return std::array{near_eye(within, 0.25), near_eye(within, 0.75)}; };

@@ -15,10 +15,6 @@ namespace morphflow {
 Tensor through_jpeg(const Tensor& image, int quality, std::size_t max_bytes);
 Tensor through_jpeg2000(const Tensor& image, double psnr, std::size_t max_bytes);
 
-// By averaging over areas where it shrinks, and bicubically where it grows.
-Tensor resized(const Tensor& image, cv::Size size);
-Tensor scaled(const Tensor& image, double scale);
-
 // Scaled, through JPEG, and brought back to its size by a warp that is a little off, as that of `align` is.
 Tensor resaved(const Tensor& image, double scale, int quality, Random& random);
 

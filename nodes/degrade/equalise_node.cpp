@@ -1,7 +1,9 @@
 #include "engine/graph/declaration.hpp"
 #include "nodes/degrade/effects.hpp"
+#include "nodes/face/landmarks.hpp"
 #include "nodes/image/decode.hpp"
 #include "nodes/image/image.hpp"
+#include "nodes/image/resize.hpp"
 #include "nodes/kinds.hpp"
 
 namespace morphflow {
@@ -31,8 +33,7 @@ class Equalise final : public MapNode {
     if (!is_enabled_) {
       return sample[in_];
     }
-    const auto eyes = sample[eyes_].values<float>();
-    const double distance = std::max<double>(std::hypot(eyes[2] - eyes[0], eyes[3] - eyes[1]), 1);
+    const double distance = std::max(eye_distance(eyes_in(sample[eyes_])), 1.0);
     const Tensor coded = through_jpeg(scaled(sample[in_], eye_distance_ / distance), quality_, 0);
     return resized(coded, as_mat(sample[in_]).size());
   }

@@ -18,9 +18,8 @@ class Examples final : public RowsNode, public MapNode {
   static void declare(Declaration<Examples>& node) {
     node.describe(
         "Makes training examples: copies of documents, each perhaps mirrored, and moved a little. Random nodes after "
-        "it "
-        "treat each copy otherwise, and what follows can be cached for all folds. The documents of a class get equally "
-        "many copies, and so at least one.",
+        "it treat each copy otherwise, and what follows can be cached for all folds. The documents of a class get "
+        "equally many copies, and so at least one.",
         "examples: {type: examples, in: faces, of: split.train}");
     node.input("in", &Examples::in_, {kinds::image}, "Aligned faces.").of_parents();
     node.rows("of", &Examples::of_, "The documents to copy.");

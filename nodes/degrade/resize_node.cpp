@@ -1,5 +1,6 @@
 #include "nodes/degrade/degradation.hpp"
 #include "nodes/degrade/effects.hpp"
+#include "nodes/image/resize.hpp"
 
 namespace morphflow {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "nodes/corpus/groups.hpp"
 #include "nodes/corpus/trial.hpp"
 
 namespace morphflow {

@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include "engine/data/value.hpp"
 #include "nodes/classifiers/balance.hpp"
 #include "nodes/classifiers/logistic.hpp"
@@ -10,14 +8,11 @@
 namespace morphflow {
 namespace {
 
-// The probability of a morph, were both classes as common, from one score of each source.
+// The probability of a morph, at equal priors, from one score of each source.
 float probability(const Value& calibration, std::span<const float> scores) {
   std::vector<float> scaled(scores.size());
   Scaler(calibration).apply(scores, scaled);
-  const double margin =
-      std::inner_product(scaled.begin(), scaled.end(), calibration.arrays.at("weights").values<float>().begin(),
-                         calibration.details.at("offset").get<double>());
-  return static_cast<float>(1 / (1 + std::exp(-margin)));
+  return static_cast<float>(1 / (1 + std::exp(-Hyperplane::from(calibration).margin(scaled))));
 }
 
 class Calibrate final : public Targeted, public MapNode {
@@ -25,9 +20,8 @@ class Calibrate final : public Targeted, public MapNode {
   static void declare(Declaration<Calibrate>& node) {
     node.describe(
         "Fuses scores into the probability of a morph, with a threshold. Both are fitted by logistic regression on "
-        "each "
-        "fold's scores for the people whom that fold left out. For any other row, each source's score is its mean over "
-        "the folds.",
+        "each fold's scores for the people whom that fold left out. For any other row, each source's score is its mean "
+        "over the folds.",
         "verdict: {type: calibrate, in: [texture, change], rows: inner.test, over: [inner_fold]}");
     node.input("in", &Calibrate::in_, {kinds::scores}, "One or more sources, with their folds gathered by `over`.")
         .held_out();
@@ -35,7 +29,7 @@ class Calibrate final : public Targeted, public MapNode {
     declare_target(node);
     node.param("varied", &Calibrate::varied_,
                "If not 0, it is fitted on about so many scores of each class, from photos as the `each_epoch` nodes "
-               "upstream vary them. The threshold then holds beyond the training photos' own camera.")
+               "upstream vary them. The threshold is then more cautious, for the sake of other cameras.")
         .between(0, 1e6)
         .or_default(0);
     node.param("C", &Calibrate::cost_, "The inverse of the penalty that keeps it from being certain.")

@@ -1,6 +1,7 @@
 #include <unordered_set>
 
 #include "engine/graph/declaration.hpp"
+#include "nodes/corpus/groups.hpp"
 #include "nodes/corpus/trial.hpp"
 #include "nodes/evaluation/assessment.hpp"
 #include "nodes/kinds.hpp"

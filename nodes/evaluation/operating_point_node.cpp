@@ -11,8 +11,7 @@ class OperatingPointFit final : public Targeted {
   static void declare(Declaration<OperatingPointFit>& node) {
     node.describe(
         "Finds a threshold on the pooled scores of several folds, for the `fitted` input of a `threshold` node. A "
-        "model "
-        "of all training people can so take the threshold of models that each left some out.",
+        "model of all training people can so take the threshold of models that each left some out.",
         "point: {type: operating_point, in: fold_scores, rows: inner.test, over: [inner_fold]}");
     node.input("in", &OperatingPointFit::held_out_, {kinds::scores}, "Scores of people whom nothing upstream has seen.")
         .optional()

@@ -127,8 +127,7 @@ std::vector<bool> find_repeats(const ScoreFile& file, Names axes) {
     if (first != sheet.trials[i].score && !(std::isnan(first) && std::isnan(sheet.trials[i].score))) {
       throw InputError(
           "{}: {} is listed twice, with the scores {} and {}. If a column tells experiments apart, name it with --by; "
-          "if it "
-          "holds a trial's live photo, call it `live`",
+          "if it holds a trial's live photo, call it `live`",
           file.name, paths[i], first, sheet.trials[i].score);
     }
     repeats[i] = by_trial.first_like(i) != i;

@@ -1,6 +1,6 @@
 #include "nodes/face/eye_finder.hpp"
 
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
 #include "nodes/external/onnx_model.hpp"
 #include "nodes/image/image.hpp"
 #include "nodes/vision/module.hpp"
@@ -26,9 +26,7 @@ void EyeFinder::check() const {
   if (detector_ != "landmarks") {
     return;
   }
-  if (in_.layout.marks.contains(moved_mark)) {
-    throw InputError("landmarks refer to the original photos, and these have been moved or scaled").at("detector");
-  }
+  expect_unmoved(in_, "detector");
   if (!in_.rows->empty() && std::ranges::none_of(*in_.rows, [](const RowPtr& row) { return has_landmarks(*row); })) {
     throw InputError("the manifest has no `landmarks` column").at("detector");
   }

@@ -1,4 +1,4 @@
-#include "nodes/corpus/model_file.hpp"
+#include "nodes/assets/model_file.hpp"
 #include "nodes/corpus/trial.hpp"
 #include "nodes/face/eye_finder.hpp"
 #include "nodes/face/shape_predictor.hpp"
@@ -15,8 +15,7 @@ class FindLandmarks final : public EyeFinder {
   static void declare(Declaration<FindLandmarks>& node) {
     node.describe(
         "Each document's landmarks: those of its landmark file, or else 68 that dlib finds. A live photo without a "
-        "file "
-        "gets none. The models are needed only if a document has no file.",
+        "file gets none. The models are needed only if a document has no file.",
         "points: {type: find_landmarks, in: corpus}");
     node.input("in", &FindLandmarks::in_, {kinds::image}, "Photos.");
     node.param("model", &FindLandmarks::path_, "dlib68 from `morphflow fetch`, or a shape predictor's file.")
@@ -37,9 +36,7 @@ class FindLandmarks final : public EyeFinder {
   }
 
   void check() const override {
-    if (in_.layout.marks.contains(moved_mark)) {
-      throw InputError("landmarks refer to the original photos, and these have been moved or scaled").at("in");
-    }
+    expect_unmoved(in_, "in");
     EyeFinder::check();
   }
 

@@ -10,7 +10,6 @@ namespace morphflow {
 namespace {
 
 constexpr std::size_t webmorph_points = 189;
-constexpr std::size_t ibug_points = 68;
 constexpr std::size_t detector_points = 5;
 constexpr double max_coordinate = 1e5;
 constexpr double min_eye_distance = 4;
@@ -113,7 +112,7 @@ Eyes eyes_of(const Landmarks& landmarks) {
   const Eyes eyes = points.size() == ibug_points
                         ? Eyes{centre_of(points.subspan(36, 6)), centre_of(points.subspan(42, 6))}
                         : Eyes{points[0], points[1]};
-  if (cv::norm(eyes[1] - eyes[0]) < min_eye_distance) {
+  if (eye_distance(eyes) < min_eye_distance) {
     throw BadRow("its landmarks put the eyes less than {} pixels apart", min_eye_distance);
   }
   return eyes;

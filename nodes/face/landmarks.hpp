@@ -17,8 +17,12 @@ namespace morphflow {
 // eyes.
 using Landmarks = std::vector<cv::Point2d>;
 
+inline constexpr std::size_t ibug_points = 68;
+
 // The one on the picture's left first.
 using Eyes = std::array<cv::Point2d, 2>;
+
+inline double eye_distance(const Eyes& eyes) { return cv::norm(eyes[1] - eyes[0]); }
 
 // The origin of a row whose landmarks are computed and not read from a file.
 struct KnownLandmarks : Origin {

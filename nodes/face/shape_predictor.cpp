@@ -17,7 +17,6 @@ constexpr int view_side = 400;
 const Eyes eyes_in_view{{{150, 160}, {250, 160}}};
 // Where dlib's own face detector, whose boxes the trees were trained on, would find a face with those eyes.
 const dlib::rectangle box_in_view(85, 95, 315, 325);
-constexpr unsigned long ibug_points = 68;
 
 }  // namespace
 

@@ -1,7 +1,7 @@
 #include <dlib/image_keypoint/surf.h>
-#include <dlib/revision.h>
 #include <opencv2/core.hpp>
 
+#include "nodes/face/shape_predictor.hpp"
 #include "nodes/features/grid_descriptor.hpp"
 
 namespace morphflow {
@@ -19,7 +19,7 @@ class Surf final : public GridDescriptor {
         "dlib's SURF descriptor, upright, at the centre of each cell and two cells across: 64 features a cell.",
         "shape: {type: surf, in: gray, grid: [8, 8]}");
     declare_grid(node, 8);
-    node.uses_library("dlib", fmt::format("{}.{}", DLIB_MAJOR_VERSION, DLIB_MINOR_VERSION));
+    node.uses_library("dlib", ShapePredictor::version());
   }
 
   [[nodiscard]] Layout layout() const override { return Layout::features(entries("surf", surf_length)); }

@@ -8,13 +8,23 @@ Layout image_layout(std::size_t height, std::size_t width, std::size_t channels)
   return {.element = Element::uint8, .shape = {height, width, channels}};
 }
 
+void expect_unmoved(const Input& photos, const std::string& key) {
+  if (photos.layout.marks.contains(moved_mark)) {
+    throw InputError("landmarks refer to the original photos, and these have been moved or scaled").at(key);
+  }
+}
+
+void expect_one_size(const Input& rows, const std::string& port) {
+  if (!rows.layout.is_fixed()) {
+    throw InputError("these rows differ in size; put an `align` node first").at(port);
+  }
+}
+
 void expect_grey_faces(const Input& images, const std::string& port) {
   if (images.layout.shape[2] != 1) {
     throw InputError("these images are in colour; put a `grayscale` node first").at(port);
   }
-  if (!images.layout.is_fixed()) {
-    throw InputError("these images differ in size; put an `align` node first").at(port);
-  }
+  expect_one_size(images, port);
 }
 
 cv::Mat as_mat(const Tensor& image) {

@@ -15,7 +15,9 @@ inline const std::string moved_mark = "moved";
 
 Layout image_layout(std::size_t height, std::size_t width, std::size_t channels);
 
-// Throws InputError unless the input is grey and of one size.
+// Each throws InputError, at that port or parameter, unless the input is as its name says. Faces are of one size.
+void expect_unmoved(const Input& photos, const std::string& key);
+void expect_one_size(const Input& rows, const std::string& port = "in");
 void expect_grey_faces(const Input& images, const std::string& port = "in");
 
 // Shares the tensor's pixels, so the tensor must outlive it.

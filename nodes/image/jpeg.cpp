@@ -172,12 +172,12 @@ Tensor encode_jpeg(const Tensor& image, int quality) {
 }
 
 Tensor encode_jpeg_within(const Tensor& image, int quality, std::size_t max_bytes) {
-  if (max_bytes > 0) {
-    const auto qualities = std::views::iota(2, quality + 1);
-    const auto fits = [&](int tried) { return encode_jpeg(image, tried).size() <= max_bytes; };
-    quality = 1 + static_cast<int>(std::ranges::partition_point(qualities, fits) - qualities.begin());
+  if (Tensor file = encode_jpeg(image, quality); max_bytes == 0 || file.size() <= max_bytes) {
+    return file;
   }
-  return encode_jpeg(image, quality);
+  const auto qualities = std::views::iota(2, std::max(quality, 2));
+  const auto fits = [&](int tried) { return encode_jpeg(image, tried).size() <= max_bytes; };
+  return encode_jpeg(image, 1 + static_cast<int>(std::ranges::partition_point(qualities, fits) - qualities.begin()));
 }
 
 std::string jpeg_version() {

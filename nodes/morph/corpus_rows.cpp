@@ -8,7 +8,8 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 
-#include "nodes/corpus/people.hpp"
+#include "nodes/corpus/listing.hpp"
+#include "nodes/corpus/split.hpp"
 #include "nodes/corpus/trial.hpp"
 #include "nodes/morph/look_alikes.hpp"
 
@@ -29,17 +30,18 @@ class CorpusPlanner {
       : photos_(std::move(photos)),
         protocol_(protocol),
         people_(photos_),
-        folds_(deal(photos_, people_, {}, std::vector<double>(protocol.folds, 1), protocol.seed)) {}
+        sides_(given_sides(photos_, people_)),
+        folds_(deal_folds(photos_, people_, protocol.folds, protocol.seed)) {}
 
   std::vector<Row> plan() {
     for (std::size_t i = 0; i < photos_.size(); ++i) {
-      add({photos_[i]}, "", fold_of(i));
+      add({photos_[i]}, "", place_of(i));
     }
     const std::size_t bona_fide = rows_.size();
-    for (const auto& [group, candidates] : candidates_by_fold()) {
+    for (const auto& [place, candidates] : candidates_by_place()) {
       for (const auto& [host, guest] : pair_look_alikes(candidates, protocol_.partners)) {
         for (const std::string& tool : protocol_.tools) {
-          add({host, guest}, tool, group.first);
+          add({host, guest}, tool, place);
         }
       }
     }
@@ -52,16 +54,30 @@ class CorpusPlanner {
   }
 
  private:
-  [[nodiscard]] std::size_t fold_of(std::size_t photo) const {
-    return folds_[people_.in_row(photo).front()].value_or(0);
+  // Only people of one place are morphed together.
+  struct Place {
+    std::size_t fold;
+    std::string dataset;
+    std::string split;
+
+    auto operator<=>(const Place&) const = default;
+  };
+
+  [[nodiscard]] Place place_of(std::size_t photo) const {
+    const std::size_t person = people_.in_row(photo).front();
+    const std::size_t fold = folds_.parts[person].value_or(0);
+    const auto training_folds = std::lround(training_share * static_cast<double>(protocol_.folds));
+    const char* by_fold = std::cmp_less(fold, training_folds) ? "train" : "test";
+    const std::optional<std::size_t> side = sides_[person];
+    return {.fold = fold, .dataset = (*photos_[photo])["dataset"], .split = side ? side_names.at(*side) : by_fold};
   }
 
-  // One document of each person, by fold and dataset.
-  [[nodiscard]] std::map<std::pair<std::size_t, std::string>, std::vector<Candidate>> candidates_by_fold() const {
+  // One document of each person.
+  [[nodiscard]] std::map<Place, std::vector<Candidate>> candidates_by_place() const {
     std::vector<std::size_t> order(photos_.size());
     std::ranges::iota(order, 0);
     std::ranges::sort(order, {}, [&](std::size_t photo) { return photos_[photo]->id; });
-    std::map<std::pair<std::size_t, std::string>, std::vector<Candidate>> groups;
+    std::map<Place, std::vector<Candidate>> groups;
     std::set<std::size_t> taken;
     for (const std::size_t i : order) {
       const Row& photo = *photos_[i];
@@ -70,7 +86,7 @@ class CorpusPlanner {
         continue;
       }
       if (auto landmarks = morphable_landmarks(photo)) {
-        groups[{fold_of(i), photo["dataset"]}].push_back({.row = photos_[i], .landmarks = std::move(*landmarks)});
+        groups[place_of(i)].push_back({.row = photos_[i], .landmarks = std::move(*landmarks)});
         taken.insert(person);
       }
     }
@@ -92,14 +108,13 @@ class CorpusPlanner {
     }
   }
 
-  void add(const Rows& parents, const std::string& tool, std::size_t fold) {
+  void add(const Rows& parents, const std::string& tool, const Place& place) {
     const Row& first = *parents.front();
     const Row& second = *parents.back();
     const bool is_pair = parents.size() == 2;
     const std::string role = is_live(first) ? "live" : "document";
     const std::string folder = is_live(first) ? "live" : "documents";
     const std::string name = is_pair ? subject_of(first) + "_" + subject_of(second) : subject_of(first);
-    const auto training_folds = std::lround(training_share * static_cast<double>(protocol_.folds));
     Attributes attributes{{"path", unused_path(is_pair ? "morphs/" + tool : folder, name)},
                           {"label", is_pair ? "morph" : "bonafide"},
                           {"subject", subject_of(first)},
@@ -108,8 +123,8 @@ class CorpusPlanner {
                           {"tool", tool},
                           {"dataset", first["dataset"]},
                           {"population", first["population"] == second["population"] ? first["population"] : ""},
-                          {"fold", std::to_string(fold + 1)},
-                          {"split", std::cmp_less(fold, training_folds) ? "train" : "test"}};
+                          {"fold", folds_.names[place.fold]},
+                          {"split", place.split}};
     for (const auto& [column, value] : first.attributes) {
       if (!is_standard_column(column)) {
         attributes.set(column, second[column] == value ? value : "");
@@ -133,7 +148,8 @@ class CorpusPlanner {
   Rows photos_;
   const MorphProtocol& protocol_;
   People people_;
-  Parts folds_;
+  Parts sides_;
+  Folding folds_;
   std::map<std::string, std::size_t> copies_;
   std::vector<Row> rows_;
 };
@@ -141,10 +157,9 @@ class CorpusPlanner {
 }  // namespace
 
 std::vector<Row> plan_morph_corpus(const Rows& photos, const MorphProtocol& protocol, Planning& planning) {
-  Rows bona_fide;
-  std::ranges::copy_if(photos, std::back_inserter(bona_fide), [](const RowPtr& row) { return !is_morph(*row); });
-  if (bona_fide.size() < photos.size()) {
-    planning.note(fmt::format("{} rows are morphs already, and are left out.", photos.size() - bona_fide.size()));
+  Rows bona_fide = with_listed_live_photos(photos);
+  if (const auto morphs = std::erase_if(bona_fide, [](const RowPtr& row) { return is_morph(*row); }); morphs > 0) {
+    planning.note(fmt::format("{} rows are morphs already, and are left out.", morphs));
   }
   if (std::ranges::any_of(bona_fide, [](const RowPtr& row) { return row->people.empty(); })) {
     planning.note("Photos without a subject are each taken to be of another person.");

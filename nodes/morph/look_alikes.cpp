@@ -7,6 +7,7 @@
 #include <span>
 
 #include "engine/data/random.hpp"
+#include "nodes/corpus/trial.hpp"
 
 namespace morphflow {
 namespace {
@@ -32,8 +33,8 @@ struct Traits {
 
 Traits traits_of(const Candidate& candidate) {
   const Row& row = *candidate.row;
-  Traits traits{.gender = row["gender"],
-                .ethnicity = row["ethnicity"],
+  Traits traits{.gender = gender_of(row),
+                .ethnicity = ethnicity_of(row),
                 .id = row.id,
                 .age = std::strtod(row["age"].c_str(), nullptr),
                 .shape = {},

@@ -28,7 +28,7 @@ class Morph final : public RowsNode, public BatchMapNode {
     node.describe(
         "Makes a corpus from bona fide photos with landmarks. It deals people into stratified folds, pairs look-alikes "
         "within each, and morphs every pair with every tool. The bona fide photos get the same frame and resampling. "
-        "Rows get a `fold`, and a `split` of three fifths of the folds for training.",
+        "Rows get a `fold`, and a `split` of three fifths of the folds for training, unless they have their own.",
         "made: {type: morph, in: corpus, size: [900, 900]}");
     node.input("in", &Morph::in_, {kinds::image}, "Photos. Documents need 68 or 189 landmarks; live photos need none.")
         .of_parents();
@@ -61,9 +61,7 @@ class Morph final : public RowsNode, public BatchMapNode {
   }
 
   void check() const override {
-    if (in_.layout.marks.contains(moved_mark)) {
-      throw InputError("landmarks refer to the original photos, and these have been moved or scaled").at("in");
-    }
+    expect_unmoved(in_, "in");
     if (tools_.empty() || std::set(tools_.begin(), tools_.end()).size() != tools_.size()) {
       throw InputError("name one or more tools, each once").at("tools");
     }

@@ -25,7 +25,7 @@ struct Mask {
 
 Mask face_mask(const Landmarks& shape, cv::Size size) {
   const Eyes eyes = eyes_of(shape);
-  const double unit = cv::norm(eyes[1] - eyes[0]);
+  const double unit = eye_distance(eyes);
   const cv::Point2d between = (eyes[0] + eyes[1]) / 2;
   const cv::Point2d centre = between + cv::Point2d(0, unit / 2);
   std::vector<cv::Point> outline;
@@ -98,8 +98,7 @@ cv::Mat finish_morph(std::string_view tool, const cv::Mat& host, const cv::Mat& 
   if (tool == "retouched") {
     face = restore(face, own, mask.weight > 0.5);
   } else if (tool == "spline") {
-    const Eyes eyes = eyes_of(shape);
-    face += shading(own - face, cv::norm(eyes[1] - eyes[0]));
+    face += shading(own - face, eye_distance(eyes_of(shape)));
   }
   cv::blendLinear(face, own, mask.weight, 1 - mask.weight, face);
   morph = host.clone();

@@ -1,6 +1,6 @@
 #include "engine/data/value.hpp"
 #include "engine/graph/declaration.hpp"
-#include "nodes/corpus/model_file.hpp"
+#include "nodes/assets/model_file.hpp"
 #include "nodes/kinds.hpp"
 #include "nodes/neural/safetensors.hpp"
 

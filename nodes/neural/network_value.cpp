@@ -57,6 +57,14 @@ void OnDevice::check_device() const {
   }
 }
 
+bool OnDevice::may_use_gpu() const {
+#ifdef MORPHFLOW_CUDA
+  return device_ != "cpu";
+#else
+  return device_.starts_with("cuda");
+#endif
+}
+
 std::string OnDevice::torch_version() { return TORCH_VERSION; }
 
 }  // namespace morphflow

@@ -34,7 +34,7 @@ class OnDevice {
   }
 
   void check_device() const;
-  [[nodiscard]] bool may_use_gpu() const { return device_ != "cpu"; }
+  [[nodiscard]] bool may_use_gpu() const;
   [[nodiscard]] neural::Hardware hardware(int threads) const { return {device_, precision_, threads}; }
 
  private:

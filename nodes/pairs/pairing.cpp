@@ -22,8 +22,9 @@ bool is_source_of(const Row& photo, const Row& morph) {
   }
   const std::string name = std::filesystem::path(morph.name()).filename();
   const std::string stem = std::filesystem::path(photo.name()).stem();
+  const auto is_digit = [](unsigned char letter) { return std::isdigit(letter) != 0; };
   for (std::size_t at = name.find(stem); at != std::string::npos; at = name.find(stem, at + 1)) {
-    if (std::isdigit(static_cast<unsigned char>(name[at + stem.size()])) == 0) {
+    if (!is_digit(name[at + stem.size()]) && (at == 0 || !is_digit(name[at - 1]))) {
       return true;
     }
   }
@@ -134,7 +135,9 @@ RowPtr make_pair_row(const RowPtr& document, const RowPtr& live, Attributes attr
   return std::make_shared<const Row>(std::move(pair));
 }
 
-Pairing make_pairs(const Rows& photos, std::size_t most) { return Pairer(photos, most).pair(); }
+Pairing make_pairs(const Rows& photos, std::size_t most) {
+  return Pairer(with_listed_live_photos(photos), most).pair();
+}
 
 void expect_pairs(const Rows& rows, const std::string& port) {
   if (!std::ranges::all_of(rows, [](const RowPtr& row) { return is_pair(*row); })) {

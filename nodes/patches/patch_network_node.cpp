@@ -1,12 +1,11 @@
-#include "engine/graph/declaration.hpp"
-#include "nodes/corpus/trial.hpp"
-#include "nodes/kinds.hpp"
+#include "nodes/image/image.hpp"
+#include "nodes/learning/supervised.hpp"
 #include "nodes/patches/network.hpp"
 
 namespace morphflow {
 namespace {
 
-class PatchNetwork final : public FitNode, public PatchRegimen {
+class PatchNetwork final : public SupervisedFit, public PatchRegimen {
  public:
   static void declare(Declaration<PatchNetwork>& node) {
     node.describe(
@@ -26,31 +25,13 @@ class PatchNetwork final : public FitNode, public PatchRegimen {
     node.gives(kinds::patch_model);
   }
 
-  [[nodiscard]] bool uses(const Row& row) const override { return is_labelled_document(row); }
-
   void check() const override {
-    if (!in_.layout.is_fixed()) {
-      throw InputError("these planes differ in size; put an `align` node first").at("in");
-    }
-    if (const char* missing = missing_class(*in_.rows)) {
-      throw InputError("there are no {} to train on", missing).at(std::string(rows_port));
-    }
+    expect_one_size(in_);
+    SupervisedFit::check();
   }
-
-  // The table as it is read, and by patch.
-  [[nodiscard]] Needs needs() const override {
-    return {.bytes = 2 * in_.rows->size() * element_count(in_.layout.shape) * sizeof(float)};
-  }
-
-  [[nodiscard]] Layout layout() const override { return in_.layout; }
 
   [[nodiscard]] Value fit(Reader& reader) const override {
-    auto [rows, faces] = reader.read(in_);
-    if (const char* missing = missing_class(rows)) {
-      throw RunError("all the {} that it was to be trained on have failed", missing);
-    }
-    std::vector<std::uint8_t> labels;
-    std::ranges::transform(rows, std::back_inserter(labels), [](const RowPtr& row) { return is_morph(*row); });
+    auto [rows, faces, labels] = read_labelled(reader);
     return fit_patch_network(std::move(faces), labels, *this, [&](std::size_t done, double loss) {
       if (!std::isfinite(loss)) {
         throw RunError("the loss became NaN in epoch {}; are all of its inputs finite?", done);
@@ -58,9 +39,6 @@ class PatchNetwork final : public FitNode, public PatchRegimen {
       reader.check_interrupt();
     });
   }
-
- private:
-  Input in_;
 };
 
 const Registration<PatchNetwork> registration("patch_network");

@@ -1,7 +1,6 @@
 #include <algorithm>
-#include <numbers>
 
-#include <boost/math/special_functions/erf.hpp>
+#include <boost/math/distributions/normal.hpp>
 #include <fmt/ranges.h>
 
 #include "nodes/report/chart.hpp"
@@ -14,7 +13,7 @@ namespace {
 // A rate of 0 or 1 lies at infinity, so it is drawn from far outside the plot.
 double normal_deviate(double rate) {
   constexpr double least = 1e-9;
-  return std::numbers::sqrt2 * boost::math::erf_inv(2 * std::clamp(rate, least, 1 - least) - 1);
+  return boost::math::quantile(boost::math::normal(), std::clamp(rate, least, 1 - least));
 }
 
 // It reaches down to about the least rate that the trials can show.

@@ -2,12 +2,13 @@
 #include <numeric>
 
 #include "engine/data/value.hpp"
+#include "nodes/corpus/groups.hpp"
 #include "nodes/corpus/trial.hpp"
+#include "nodes/learning/normals.hpp"
+#include "nodes/learning/supervised.hpp"
 #include "nodes/report/figure.hpp"
 #include "nodes/report/histogram_chart.hpp"
-#include "nodes/selection/normals.hpp"
 #include "nodes/selection/ranking.hpp"
-#include "nodes/selection/supervised.hpp"
 
 namespace morphflow {
 namespace {

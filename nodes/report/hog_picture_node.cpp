@@ -1,14 +1,15 @@
 #include <opencv2/imgproc.hpp>
 
 #include "engine/graph/declaration.hpp"
+#include "nodes/corpus/groups.hpp"
 #include "nodes/corpus/trial.hpp"
 #include "nodes/features/cells.hpp"
 #include "nodes/features/inverse_hog.hpp"
 #include "nodes/image/image.hpp"
 #include "nodes/kinds.hpp"
+#include "nodes/learning/normals.hpp"
 #include "nodes/report/face_maps.hpp"
 #include "nodes/report/figure.hpp"
-#include "nodes/selection/normals.hpp"
 
 namespace morphflow {
 namespace {

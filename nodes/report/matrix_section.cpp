@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "nodes/corpus/groups.hpp"
 #include "nodes/corpus/trial.hpp"
 #include "nodes/report/panels.hpp"
 #include "nodes/report/render.hpp"

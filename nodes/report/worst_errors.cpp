@@ -4,9 +4,9 @@
 #include <ranges>
 
 #include "nodes/corpus/trial.hpp"
-#include "nodes/degrade/effects.hpp"
 #include "nodes/image/decode.hpp"
 #include "nodes/image/jpeg.hpp"
+#include "nodes/image/resize.hpp"
 #include "nodes/report/render.hpp"
 #include "nodes/report/sweep_columns.hpp"
 

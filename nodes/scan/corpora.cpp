@@ -20,8 +20,11 @@ struct Corpus {
 
   // How many folders down its nearest morphs lie together with this one.
   [[nodiscard]] std::ptrdiff_t nearness(const fs::path& folder) const {
+    // The folders are sorted part by part, so the nearest is on one side or the other of where this one would be.
+    const auto after = folders.lower_bound(folder);
     std::ptrdiff_t most = 0;
-    for (const fs::path& own : folders) {
+    for (const fs::path& own : std::ranges::subrange(std::ranges::prev(after, 1, folders.begin()),
+                                                     std::ranges::next(after, 1, folders.end()))) {
       most = std::max(most, std::distance(own.begin(), std::ranges::mismatch(own, folder).in1));
     }
     return most;

@@ -83,6 +83,14 @@ std::vector<std::string> words_of(const std::string& path) {
   return boost::split(words, fs::path(path).stem().string(), boost::is_any_of("_-. "));
 }
 
+// A few odd names do not make a known corpus an unknown one.
+bool has_nameless_class(const std::vector<Attributes>& lines) {
+  std::map<std::string, std::ptrdiff_t> lead_of_nameless;
+  std::ranges::for_each(
+      lines, [&](const Attributes& line) { lead_of_nameless[line["label"]] += line["subject"].empty() ? 1 : -1; });
+  return std::ranges::max(std::views::values(lead_of_nameless)) >= 0;
+}
+
 // Takes the first word of a bona fide photo's name for its person, if the name of every morph then has two people.
 void name_people(std::vector<Attributes>& lines) {
   std::set<std::string> people;
@@ -167,8 +175,7 @@ Scan place_photos(const std::vector<FoundPhoto>& photos, const std::vector<std::
         patterns.empty() ? "put them into bonafide/ and morph/, or describe their names with --pattern"
                          : "a pattern must match a whole file name, with or without its folders and extension");
   }
-  if (patterns.empty() &&
-      std::ranges::any_of(scan.lines, [](const Attributes& line) { return line["subject"].empty(); })) {
+  if (patterns.empty() && has_nameless_class(scan.lines)) {
     name_people(scan.lines);
   }
   drop_lone_split(scan.lines);

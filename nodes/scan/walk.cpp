@@ -25,7 +25,7 @@ class Walker {
     std::ranges::sort(entries);
     for (const fs::directory_entry& entry : entries) {
       const std::string name = entry.path().filename();
-      const std::string extension = extension_of(entry);
+      const std::string extension = folded(entry.path().extension().string());
       const bool is_hidden = name.starts_with('.') || name == "__MACOSX";
       if (!is_hidden && entry.is_directory()) {
         enter(entry, top);
@@ -67,7 +67,5 @@ fs::path whole_path(const fs::path& path) {
   const fs::path whole = fs::absolute(path).lexically_normal();
   return whole.has_filename() ? whole : whole.parent_path();
 }
-
-std::string extension_of(const fs::path& path) { return folded(path.extension().string()); }
 
 }  // namespace morphflow

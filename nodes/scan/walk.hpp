@@ -26,7 +26,4 @@ Findings walk(const std::vector<std::filesystem::path>& paths);
 // Absolute, and without a final slash.
 std::filesystem::path whole_path(const std::filesystem::path& path);
 
-// ".jpg" for "a.JPG".
-std::string extension_of(const std::filesystem::path& path);
-
 }  // namespace morphflow

@@ -5,7 +5,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "nodes/selection/binning.hpp"
+#include "nodes/learning/binning.hpp"
 
 namespace morphflow {
 namespace {

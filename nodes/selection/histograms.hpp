@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "nodes/selection/binning.hpp"
+#include "nodes/learning/binning.hpp"
 #include "nodes/selection/estimator.hpp"
 
 namespace morphflow {

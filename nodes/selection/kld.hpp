@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "nodes/selection/normals.hpp"
+#include "nodes/learning/normals.hpp"
 
 namespace morphflow {
 

@@ -1,10 +1,11 @@
 #include <numeric>
 
 #include "engine/data/value.hpp"
+#include "nodes/corpus/groups.hpp"
 #include "nodes/corpus/trial.hpp"
+#include "nodes/learning/supervised.hpp"
 #include "nodes/selection/kld.hpp"
 #include "nodes/selection/ranking.hpp"
-#include "nodes/selection/supervised.hpp"
 
 namespace morphflow {
 namespace {

@@ -1,8 +1,8 @@
 #include "engine/data/value.hpp"
+#include "nodes/learning/supervised.hpp"
 #include "nodes/selection/fraser.hpp"
 #include "nodes/selection/histograms.hpp"
 #include "nodes/selection/mutual_information.hpp"
-#include "nodes/selection/supervised.hpp"
 
 namespace morphflow {
 namespace {

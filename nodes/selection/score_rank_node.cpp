@@ -2,10 +2,10 @@
 #include "nodes/classifiers/balance.hpp"
 #include "nodes/classifiers/logistic.hpp"
 #include "nodes/classifiers/scaler.hpp"
+#include "nodes/learning/normals.hpp"
+#include "nodes/learning/supervised.hpp"
 #include "nodes/selection/histograms.hpp"
-#include "nodes/selection/normals.hpp"
 #include "nodes/selection/ranking.hpp"
-#include "nodes/selection/supervised.hpp"
 
 namespace morphflow {
 namespace {

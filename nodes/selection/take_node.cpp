@@ -1,8 +1,8 @@
 #include <numeric>
 
 #include "engine/data/value.hpp"
+#include "nodes/learning/supervised.hpp"
 #include "nodes/selection/ranking.hpp"
-#include "nodes/selection/supervised.hpp"
 #include "nodes/wavelet/packets.hpp"
 
 namespace morphflow {

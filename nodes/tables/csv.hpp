@@ -26,7 +26,6 @@ class CsvReader {
 
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] const Fields& header() const { return header_; }
-  [[nodiscard]] char separator() const { return separator_; }
 
   // Gives one field per column of the header, or returns false at the end.
   bool next(Fields& fields);

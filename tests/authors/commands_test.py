@@ -123,6 +123,17 @@ class Commands(ProgramTest):
         self.assertEqual(struct.unpack(">II", bands.read_bytes()[16:24]), (8 + 8 * 200, 8 + 12 * 230))
         self.assertEqual(bands.stat().st_mode & 0o077, 0)
 
+    def test_rows_that_are_cases_can_be_shown(self):
+        self.write("g.yaml", BANDS + "  pairs: {type: pair, in: corpus}\n")
+        self.write("g.yaml", self.read("g.yaml") + "  both: {type: cases, axis: side, of: {a: pairs, b: pairs}}\n")
+        shown = rows_of(self.morphflow("show", "g.yaml", "both").stdout)
+        self.assertEqual(Counter(row["side"] for row in shown), {"a": 3, "b": 3})
+
+    def test_output_that_is_lost_is_an_error(self):
+        with open("/dev/full", "w") as full:
+            for words in (["show", "g.yaml", "sharp"], ["plan", "g.yaml"], ["nodes", "dwt"]):
+                self.assertIn("No space left", self.morphflow(*words, stdout=full, status=1).stderr)
+
     def test_help_lists_the_params_of_each_shipped_graph(self):
         for graph in (SOURCE / "graphs").glob("*.yaml"):
             self.assertIn("  seed=1\n", self.morphflow("run", graph.stem, "--help").stdout)

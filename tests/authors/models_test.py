@@ -135,7 +135,8 @@ class Models(ProgramTest):
             'answer["data"] = ["a"] * len(data)': "not an HDF5 file of numbers",
         }.items():
             (self.folder / "calls").unlink(missing_ok=True)
-            self.assertIn(message, self.run_node(self.command(body, "timeout: 3, batch: 16"), status=1).stderr)
+            options = "timeout: 3, batch: 16" if "sleep" in body else "batch: 16"
+            self.assertIn(message, self.run_node(self.command(body, options), status=1).stderr)
             self.assertLessEqual(len(self.calls()), 2, body)
             self.assertFalse(Path(f"/proc/{self.calls()[0][0]}").exists())
         self.assertIn("cannot start 'nothing'", self.run_node("{type: command, in: faces, run: nothing}", 1).stderr)

@@ -84,20 +84,18 @@ class Faults(ProgramTest):
     def test_a_kill_keeps_the_packs_that_were_closed(self):
         self.write("endless.yaml", ENDLESS)
         self.forget()
-        losses, kept = [], 0
+        kept = 0
         for _ in OTHERS:
             with self.start("morphflow", "run", "endless.yaml", "--threads", "1") as process:
                 known = len(self.packs())
                 self.wait_until(lambda known=known: len(self.packs()) > known)
                 time.sleep(self.random.uniform(0, 4))
                 process.kill()
-            losses.append(time.time() - self.packs()[-1].stat().st_mtime)
             before, kept = kept, int(rows_of(self.morphflow("plan", "endless.yaml").stdout)[-1]["cached"])
             self.assertGreater(kept, before)
             if kept > 20000:
                 self.forget()
                 kept = 0
-        print(f"The most work that one of {len(losses)} kills lost: {max(losses):.1f} s", file=sys.stderr)
 
     def test_a_disk_that_is_full(self):
         """No file may grow past a size, which fails a write as a full disk does."""

@@ -102,6 +102,8 @@ class Limits(ProgramTest):
         for words in ((*JOB, "detector=hog"), half):
             self.assertIn("everything came from the cache", self.morphflow("run", *words).stderr)
         self.morphflow("cache", "clean", "--keep", JOB[0], "manifest=absent.csv", status=2)
+        (self.folder / "corpus/morphs").rename(self.folder / "unmounted")
+        self.assertIn("nothing is removed", self.morphflow("cache", "clean", "--keep", *JOB, status=2).stderr)
         self.assertEqual(entries()["main.hog (hog)"], before["main.hog (hog)"])
         self.morphflow("cache", "clean", "--older-than", "0")
         self.assertEqual(entries(), {})

@@ -5,7 +5,7 @@ import shutil
 import sys
 import unittest
 
-from program import SOURCE, ProgramTest, rows_of
+from program import PROGRAM, SOURCE, ProgramTest, rows_of
 
 SKIPPED = 77
 AWKWARD = """it's a "folder" 100%j $HOME `x`"""
@@ -91,8 +91,8 @@ class Slurm(ProgramTest):
         self.morphflow("run", *job[:2], "--cache", "local cache", "--out", "local")
         self.assertTrue(self.read("my results/scores.csv") == self.read("local/scores.csv"))
 
-    def test_a_training_gets_a_gpu_and_a_warning_saves_it(self):
-        self.write("morphflow/site.yaml", "gpu_partition: gpu\n")
+    def test_a_warning_saves_a_training(self):
+        self.write("morphflow/site.yaml", "partition: gpu\n")
         job = (*TRAINING, "epochs=100000", "batch=4")
         for stage in "12":
             self.morphflow("run", *job, "--stage", stage)
@@ -109,12 +109,15 @@ class Slurm(ProgramTest):
     def test_the_site_file_and_options_shape_the_scripts(self):
         self.write("site.yaml", "partition: long\naccount: lab\ntime: 2:00:00\nmemory: 16G\nsbatch: [--qos=low]\n")
         before = set(self.folder.rglob("*"))
-        scripts = self.morphflow("submit", *TRAINING, "--site", "site.yaml", "--account", "other", "--dry-run").stdout
+        options = ("--site", "site.yaml", "--account", "other", "--dry-run")
+        scripts = self.morphflow("submit", *TRAINING, "device=cuda:0", *options).stdout
         self.assertEqual(set(self.folder.rglob("*")), before)
         for line in ("partition=long", "account=other", "time=2:00:00", "mem=16384M", "qos=low", "signal=B:USR1@120"):
             self.assertEqual(scripts.count(f"#SBATCH --{line}\n"), scripts.count("#!/bin/sh"), line)
         self.assertTrue(0 < scripts.count("--gres=gpu:1") < scripts.count("#!/bin/sh"))
         self.assertNotIn("--gres", self.morphflow("submit", *TRAINING, "device=cpu", "--dry-run").stdout)
+        has_cuda = b"libtorch_cuda" in (PROGRAM.parents[1] / "lib/libmorphflow_torch.so").read_bytes()
+        self.assertEqual("--gres" in self.morphflow("submit", *TRAINING, "--dry-run").stdout, has_cuda)
         self.write("site.yaml", "partiton: long\ntime: 2 hours\n")
         self.assertRegex(
             self.morphflow("submit", *TRAINING, "--site", "site.yaml", status=2).stderr, r"(?s):1:1.*'partition'.*:2:7"
@@ -123,7 +126,8 @@ class Slurm(ProgramTest):
 
     def test_a_refusal_by_slurm_leaves_no_job_behind(self):
         self.assertIn(
-            "invalid partition", self.morphflow("submit", *TRAINING, "--gpu-partition", "absent", status=1).stderr
+            "invalid partition",
+            self.morphflow("submit", *TRAINING, "device=cuda:0", "--gpu-partition", "absent", status=1).stderr,
         )
         self.wait_until(lambda: not self.queue())
 

@@ -24,6 +24,7 @@ nodes:
 TEST_F(Commands, TheDemoNeedsNoAssetsAndItsDetectorsLearn) {
   assets = scratch / "none";
   EXPECT_THAT(run("demo", {"people=60"}).err, AllOf(HasSubstr("drawn faces"), HasSubstr("Report: out/report.html")));
+  EXPECT_EQ(table("out/metrics.csv").size(), 3 * 4);
   for (const Record& row : table("out/metrics.csv")) {
     EXPECT_LT(std::stod(row.at("d_eer")), row.at("tool") == "blend" ? 30 : 50) << row.at("detector");
   }

@@ -1,5 +1,7 @@
 // The shortcut audit, degradations, and thresholds that are fixed beforehand, on drawn faces.
 
+#include <ranges>
+
 #include <fmt/format.h>
 #include <opencv2/imgcodecs.hpp>
 
@@ -86,6 +88,14 @@ class Honesty : public Program {
 
   Records rows;
 };
+
+TEST_F(Honesty, AFoldColumnThatIgnoresPeopleDoesNotFailTheAudit) {
+  for (auto [number, row] : std::views::enumerate(rows)) {
+    row["fold"] = std::to_string(number % 5);
+  }
+  evaluate("handcrafted");
+  EXPECT_THAT(table("out/audit.csv"), Not(IsEmpty()));
+}
 
 TEST_F(Honesty, TheContainerOfAMatchedCorpusPasses) {
   evaluate("handcrafted");

@@ -41,6 +41,7 @@ TEST_F(London, TheMainJobDetectsMorphsAndOutlivesBadPhotos) {
                            Pair("empty.jpg", "the file is empty"), Pair("holed.jpg", HasSubstr("damaged")),
                            Pair("missing.jpg", HasSubstr("No such file")), Pair("strip.png", HasSubstr("800 x 10")),
                            Pair("truncated.jpg", HasSubstr("cut short")), Pair("wall.jpg", "no face was found")));
+  EXPECT_EQ(table("out/metrics.csv").size(), 3 * 4);
   for (const Record& row : table("out/metrics.csv")) {
     EXPECT_EQ(row.at("n_bonafide"), "41");
     EXPECT_LT(std::stod(row.at("d_eer")), row.at("tool") == "retouched" ? 45 : 35) << row.at("detector");

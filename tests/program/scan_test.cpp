@@ -68,6 +68,11 @@ TEST_F(Scanning, KnowsFrllFeretAndFrgcSideBySideAndSkipsStrays) {
                              HasSubstr("1 photos could not be placed"), HasSubstr("2 files are skipped")));
 }
 
+TEST_F(Scanning, OneOddNameLeavesAKnownCorpusAsItIs) {
+  lay_out({"d/morph_opencv/001_002.jpg", "d/bonafide/001_03.jpg", "d/bonafide/002_03.jpg", "d/bonafide/odd.jpg"});
+  EXPECT_THAT(lines({"d"}), testing::Contains("001_002.jpg morph 001 002 opencv FRLL-Morphs london"));
+}
+
 TEST_F(Scanning, GivesEachCorpusOfLondonItsOwnBonaFidePhotos) {
   lay_out({"a/londondb_genuine_neutral_passport-scale_15kb/096_03_q59.jpg",
            "a/londondb_genuine_smiling_passport-scale_15kb/045_08_q47.jpg",

@@ -70,6 +70,7 @@ class Report(unittest.TestCase):
 
     def test_each_figure_is_an_svg_file(self):
         roots = [ElementTree.parse(path).getroot().tag for path in self.folder.glob("plain/*.svg")]
+        self.assertTrue(roots)
         self.assertEqual(roots, ["{http://www.w3.org/2000/svg}svg"] * len(self.page.texts(".figures > svg")))
 
     def test_a_table_sorts_both_ways_and_filters(self):

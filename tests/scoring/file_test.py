@@ -10,6 +10,15 @@ from program import SOURCE, rows_of
 from trained import TrainedTest
 
 HEADER_BYTES = 512
+LABELS = ("bonafide", "morph")
+FROM_A_TABLE = """nodes:
+  table: {type: feature_table, path: table.csv}
+  split: {type: subject_split, in: table, validation: 0.4}
+  model: {type: logistic_regression, in: table, rows: split.train}
+  scores: {type: predict, in: table, model: model}
+  verdict: {type: threshold, in: scores, rows: split.validation}
+  saved: {type: save, in: verdict, rows: split.test}
+"""
 
 
 class DetectorFile(TrainedTest):
@@ -74,7 +83,12 @@ class DetectorFile(TrainedTest):
         self.forge(lambda details: None, version=2)
         self.assertIn("a later version", self.refusal())
         self.forge(lambda details: details["versions"].update(hog=99))
-        self.assertIn("a later version", self.refusal())
+        self.assertIn("`hog` node is from a later version", self.refusal())
+
+    def test_none_is_saved_from_a_table_of_features(self):
+        self.write("table.csv", "subject,label,x\n" + "".join(f"{i},{LABELS[i % 2]},{i}\n" for i in range(40)))
+        self.write("g.yaml", FROM_A_TABLE)
+        self.assertIn("starts from photos", self.morphflow("run", "g.yaml", status=2).stderr)
 
     def test_one_of_format_1_still_gives_its_scores(self):
         stored = SOURCE / "tests/scoring/format_1"

@@ -35,8 +35,7 @@ class RealFaces(ProgramTest):
         ended = self.morphflow(
             "run", "best_single", "manifest=corpus/manifest.csv", "examples=400", "varied=50", "--out", "out"
         )
-        for row in rows_of(ended.stdout):
-            self.assertLess(float(row["d_eer"]), 12)
+        self.assertLess(max(float(row["d_eer"]) for row in rows_of(ended.stdout)), 12)
 
         self.environment["MORPHFLOW_ASSETS"] = "absent"
         tested = self.table("out/scores.csv")[::12]

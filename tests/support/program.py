@@ -72,8 +72,8 @@ class ProgramTest(unittest.TestCase):
     def computed(self, out="out"):
         return sum(node["computed"] for node in self.record(out)["nodes"].values())
 
-    def wait_until(self, condition, seconds=120):
-        deadline = time.monotonic() + seconds
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 120
         while not condition():
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.02)

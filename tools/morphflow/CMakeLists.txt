@@ -2,11 +2,11 @@ add_library(morphflow_fetch fetch.cpp)
 target_link_libraries(morphflow_fetch PUBLIC morphflow_data PRIVATE BZip2::BZip2 CURL::libcurl)
 
 add_executable(morphflow
-  main.cpp cache_command.cpp command_line.cpp completion.cpp experiment.cpp fetch_command.cpp graph_files.cpp memory.cpp
-  metrics_command.cpp nodes_command.cpp outcome.cpp plan_command.cpp preview.cpp progress_display.cpp quantities.cpp
-  results_folder.cpp run_command.cpp run_record.cpp scan_command.cpp score_command.cpp score_trials.cpp show_command.cpp
-  supervised_run.cpp terminal.cpp trace.cpp slurm/jobs.cpp slurm/site.cpp slurm/status_command.cpp
-  slurm/submission.cpp slurm/submit_command.cpp)
+  main.cpp cache_command.cpp command_line.cpp completion.cpp contact_sheet.cpp experiment.cpp failures.cpp
+  fetch_command.cpp frozen_graph.cpp graph_files.cpp memory.cpp metrics_command.cpp nodes_command.cpp outcome.cpp
+  plan_command.cpp preview.cpp progress_display.cpp quantities.cpp results_folder.cpp run_command.cpp run_record.cpp
+  scan_command.cpp score_command.cpp score_trials.cpp shell.cpp show_command.cpp supervised_run.cpp terminal.cpp
+  trace.cpp slurm/jobs.cpp slurm/site.cpp slurm/status_command.cpp slurm/submission.cpp slurm/submit_command.cpp)
 target_link_libraries(morphflow
   PRIVATE morphflow_fetch morphflow_nodes morphflow_saved CLI11::CLI11 hdf5-shared PkgConfig::openblas yaml-cpp::yaml-cpp)
 add_dependencies(morphflow morphflow_detector)

@@ -3,7 +3,9 @@
 
 #include "engine/cache/folder.hpp"
 #include "engine/cache/upkeep.hpp"
+#include "engine/data/counted.hpp"
 #include "tools/morphflow/commands.hpp"
+#include "tools/morphflow/failures.hpp"
 #include "tools/morphflow/quantities.hpp"
 #include "tools/morphflow/terminal.hpp"
 
@@ -23,7 +25,7 @@ std::string describe(const fs::path& folder) {
       ++files;
     }
   }
-  return fmt::format("{} in {} file{}", size_text(bytes), files, files == 1 ? "" : "s");
+  return fmt::format("{} in {}", size_text(bytes), counted(files, "file"));
 }
 
 // The entries that some graphs could use: all that their maps give for their rows, and their fits.
@@ -47,7 +49,7 @@ class Needed {
   bool operator()(const Key& key) const {
     const auto [first, last] = rows_.equal_range(key.recipe);
     return std::any_of(first, last, [&](const auto& kept) { return kept.second->contains(key.rows); }) ||
-           fits_.contains(digest_of(key.recipe, key.rows));
+           fits_.contains(Fit::key(key.recipe, key.rows));
   }
 
  private:
@@ -71,10 +73,11 @@ Needed needed_by(const CleanArguments& arguments) {
     graph.graph = words.front();
     graph.overrides.assign_range(words | std::views::drop(1));
     const Plan& plan = plan_for(graph, cache, {.will_run = false});
-    if (const auto lost = std::ranges::find_if(plan.rows, [](const RowPtr& row) { return !row->failure.empty(); });
-        lost != plan.rows.end()) {
-      say(fmt::format("warning: {}: {}. What was made from such photos is not kept.", (*lost)->name(),
-                      (*lost)->failure));
+    // What was made from a photo that cannot be read is not kept, so an unmounted dataset would lose all.
+    const Ledger ledger(plan);
+    say_failures(failure_table(ledger));
+    if (const std::string loss = judge_failures(plan, ledger); !loss.empty()) {
+      throw InputError("nothing is removed, since {}", loss);
     }
     needed.add(plan);
   }

@@ -7,11 +7,12 @@
 #include <fmt/ranges.h>
 #include <tbb/info.h>
 
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
 #include "tools/morphflow/commands.hpp"
 #include "tools/morphflow/completion.hpp"
 #include "tools/morphflow/graph_files.hpp"
 #include "tools/morphflow/quantities.hpp"
+#include "tools/morphflow/shell.hpp"
 #include "tools/morphflow/slurm/site.hpp"
 #include "tools/morphflow/terminal.hpp"
 

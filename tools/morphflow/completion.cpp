@@ -4,7 +4,7 @@
 
 #include "engine/graph/graph_help.hpp"
 #include "engine/graph/node_spec.hpp"
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
 #include "tools/morphflow/graph_files.hpp"
 
 namespace morphflow {

@@ -1,6 +1,7 @@
 #include "tools/morphflow/experiment.hpp"
 
 #include "detector/saving.hpp"
+#include "tools/morphflow/frozen_graph.hpp"
 #include "tools/morphflow/graph_files.hpp"
 #include "tools/morphflow/terminal.hpp"
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
 
 namespace morphflow {
 

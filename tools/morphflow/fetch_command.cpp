@@ -21,7 +21,7 @@ const Asset& asset_called(const std::string& name) {
 
 void print_terms(const Asset& asset) {
   fmt::print("{}: {}\n  Terms: {}\n", asset.name, asset.content, asset.terms);
-  std::fflush(stdout);
+  flush_output();
 }
 
 }  // namespace

@@ -3,10 +3,7 @@
 #include <algorithm>
 
 #include <fmt/ranges.h>
-#include <nlohmann/json.hpp>
 
-#include "engine/data/files.hpp"
-#include "engine/graph/graph.hpp"
 #include "engine/graph/graph_file.hpp"
 #include "engine/graph/graph_help.hpp"
 #include "tools/morphflow/terminal.hpp"
@@ -15,11 +12,6 @@ namespace morphflow {
 namespace {
 
 namespace fs = std::filesystem;
-
-using TextsByPath = std::map<std::string, std::string>;
-
-constexpr int frozen_format_version = 1;
-constexpr std::size_t max_frozen_bytes = std::size_t{1} << 30U;
 
 // A build folder is laid out like an installation.
 fs::path shipped_folder() { return fs::weakly_canonical(program_path().parent_path() / "../share/morphflow/graphs"); }
@@ -54,27 +46,6 @@ Source find_graph(const fs::path& name) {
   Source source = read_source(path);
   source.library = shipped_folder();
   return source;
-}
-
-std::string freeze_graph(const fs::path& name, const std::vector<std::string>& overrides) {
-  Source source = find_graph(name);
-  source.texts = std::make_shared<TextsByPath>(TextsByPath{{source.path, source.text}});
-  Graph::parse(source, overrides);
-  return nlohmann::json{{"format_version", frozen_format_version},
-                        {"graph", source.path},
-                        {"library", source.library},
-                        {"files", *source.texts}}
-      .dump(1);
-}
-
-Source thaw_graph(const fs::path& file) {
-  const auto frozen = nlohmann::json::parse(read_text(file, max_frozen_bytes));
-  if (frozen.at("format_version") != frozen_format_version) {
-    throw InputError("{} was written by another version of morphflow; submit again", file.string());
-  }
-  const auto texts = std::make_shared<TextsByPath>(frozen.at("files").get<TextsByPath>());
-  const auto path = frozen.at("graph").get<std::string>();
-  return {.path = path, .text = texts->at(path), .library = frozen.at("library").get<std::string>(), .texts = texts};
 }
 
 std::string graph_help_text(const fs::path& name) {

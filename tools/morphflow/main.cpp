@@ -50,7 +50,9 @@ int main(int count, char** words) {
   };
   try {
     prepare_process();
-    return dispatch(std::span(words, count));
+    const int status = dispatch(std::span(words, count));
+    flush_output();
+    return status;
   } catch (const GraphError& error) {
     return fail("", error, input_is_wrong);
   } catch (const InputError& error) {

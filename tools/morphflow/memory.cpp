@@ -12,7 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t megabyte = std::size_t{1} << 20U;
 // A pack that is being filled, one that is being written, and the tables of the results.
 constexpr std::size_t run_bytes = 96 * megabyte;
 // A photo of a few million pixels, its copies and a face detector.

@@ -11,9 +11,4 @@ Results gather_failures(const Plan& plan, const Ledger& ledger, const std::strin
 // Adds the experiments and rankings of a run that finished, writes its detectors, and judges its failures.
 void gather_findings(const Plan& plan, Runner& runner, Results& results);
 
-TextTable failure_table(const Ledger& ledger);
-
-// The first few, on standard error.
-void say_failures(const TextTable& failures);
-
 }  // namespace morphflow

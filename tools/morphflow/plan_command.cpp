@@ -6,8 +6,9 @@
 #include <yaml-cpp/yaml.h>
 
 #include "engine/plan/forecast.hpp"
+#include "engine/run/runner.hpp"
 #include "tools/morphflow/commands.hpp"
-#include "tools/morphflow/outcome.hpp"
+#include "tools/morphflow/failures.hpp"
 #include "tools/morphflow/quantities.hpp"
 #include "tools/morphflow/terminal.hpp"
 

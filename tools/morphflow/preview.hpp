@@ -5,8 +5,8 @@
 
 #include "engine/cache/records.hpp"
 #include "engine/graph/node_spec.hpp"
-#include "nodes/report/contact_sheet.hpp"
 #include "nodes/tables/text_table.hpp"
+#include "tools/morphflow/contact_sheet.hpp"
 
 namespace morphflow {
 

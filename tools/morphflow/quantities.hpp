@@ -6,6 +6,8 @@
 
 namespace morphflow {
 
+inline constexpr std::size_t megabyte = std::size_t{1} << 20U;
+
 // "500M" or "1.5 GB", in powers of 1,024, as Slurm counts. Throws InputError, which names `what`.
 std::size_t read_size(std::string_view text, std::string_view what);
 

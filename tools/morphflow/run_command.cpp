@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <ranges>
 
+#include "engine/data/counted.hpp"
 #include "engine/plan/forecast.hpp"
 #include "nodes/report/audit_summary.hpp"
 #include "nodes/report/rate_tables.hpp"
 #include "nodes/report/report.hpp"
 #include "tools/morphflow/commands.hpp"
+#include "tools/morphflow/failures.hpp"
 #include "tools/morphflow/memory.hpp"
 #include "tools/morphflow/outcome.hpp"
 #include "tools/morphflow/quantities.hpp"
@@ -25,9 +27,6 @@ std::string describe_work(const Progress& progress) {
   if (progress.rows.total + progress.fits.total + progress.fitted_rows.total == 0) {
     return "everything came from the cache";
   }
-  const auto counted = [](std::size_t count, const char* noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-  };
   return fmt::format("{} mapped, {} made", counted(progress.rows.total, "photo"), counted(progress.fits.total, "fit"));
 }
 
@@ -133,7 +132,7 @@ class Run {
   void announce(const ResultsFolder& out, const Runner& runner, const Results& results) const {
     if (!results.experiments.empty()) {
       fmt::print("{}", is_terminal(stdout) ? closing_table(results) : metrics_table(results.experiments).csv());
-      std::fflush(stdout);
+      flush_output();
     }
     std::ranges::for_each(shortcut_warnings(results), say);
     if (results.from_drawn_faces) {

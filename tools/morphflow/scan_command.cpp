@@ -92,9 +92,7 @@ void sum_up(const std::string& dataset, Census census) {
 void scan_command(const ScanOptions& options) {
   const Scan found = scan(options);
   fmt::print("{}", manifest_of(found.lines).csv());
-  if (std::fflush(stdout) != 0) {
-    throw RunError("cannot write the manifest");
-  }
+  flush_output();
   std::map<std::string, Census> datasets;
   std::ranges::for_each(found.lines, [&](const Attributes& line) { datasets[line["dataset"]].count(line); });
   for (const auto& [name, census] : datasets) {

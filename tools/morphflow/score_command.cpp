@@ -28,11 +28,7 @@ std::string draw_heat_map(const SavedDetector& detector, const Rows& trials, std
                           const fs::path& folder) {
   const std::string stem = fs::path(trials[index]->name()).stem();
   const fs::path path = folder / fmt::format("{}-{}.png", index + 1, stem.size() > max_stem_bytes ? "photo" : stem);
-  const std::string picture = heat_map_png(detector, trials[index]);
-  TextFile file(path);
-  make_private(path);
-  file.add(picture);
-  file.close();
+  write_private_file(path, heat_map_png(detector, trials[index]));
   return path;
 }
 

@@ -29,7 +29,7 @@ class Show {
         preview_(node.kind, is_terminal(stdout) ? numbers_on_a_terminal : std::numeric_limits<std::ptrdiff_t>::max()) {}
 
   void show() {
-    node_.spec->role == Role::rows ? list_rows() : compute();
+    node_.spec->role == Role::rows || node_.kind.flow == Flow::rows ? list_rows() : compute();
     if (const TextTable table = preview_.table(); !table.rows.empty()) {
       print(table);
     }
@@ -96,12 +96,7 @@ class Show {
   void write_sheet() const {
     const fs::path usual = fs::path("results") / fmt::format("{}.{}.png", arguments_.graph.stem().string(), node_.name);
     const fs::path path = arguments_.sheet.empty() ? usual : arguments_.sheet;
-    TextFile file(fs::absolute(path));
-    if (fs::is_regular_file(path)) {
-      make_private(path);
-    }
-    file.add(preview_.sheet().png());
-    file.close();
+    write_private_file(path, preview_.sheet().png());
     say("Contact sheet: " + path.string());
   }
 

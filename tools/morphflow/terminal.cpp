@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <ranges>
+#include <system_error>
 #include <utility>
 
-#include <boost/algorithm/string/replace.hpp>
-#include <fmt/ranges.h>
 #include <unistd.h>
+
+#include "engine/data/errors.hpp"
 
 namespace morphflow {
 namespace {
@@ -49,7 +50,13 @@ std::string aligned(const TextTable& table) {
 
 void print(const TextTable& table) {
   fmt::print("{}", is_terminal(stdout) ? aligned(table) : table.csv());
-  std::fflush(stdout);
+  flush_output();
+}
+
+void flush_output() {
+  if (std::fflush(stdout) != 0) {
+    throw RunError("cannot write to standard output: {}", std::generic_category().message(errno));
+  }
 }
 
 std::string wrapped(std::string_view text, std::size_t indent) {
@@ -62,19 +69,6 @@ std::string wrapped(std::string_view text, std::size_t indent) {
     line.append(line.empty() ? indent : 1, ' ').append(word.begin(), word.end());
   }
   return lines + line + '\n';
-}
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("_-+=/.,:").contains(static_cast<char>(letter));
-  };
-  return !word.empty() && std::ranges::all_of(word, is_plain)
-             ? word
-             : "'" + boost::replace_all_copy(word, "'", R"('\'')") + "'";
-}
-
-std::string shell_line(const std::vector<std::string>& words) {
-  return fmt::to_string(fmt::join(words | std::views::transform(shell_word), " "));
 }
 
 }  // namespace morphflow

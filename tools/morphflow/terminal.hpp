@@ -19,12 +19,10 @@ std::string aligned(const TextTable& table);
 // On standard output: aligned on a terminal, and CSV in a pipe.
 void print(const TextTable& table);
 
+// Throws RunError if what was printed has not arrived, as on a full disk.
+void flush_output();
+
 // Breaks text into lines that start with `indent` and fit 100 columns.
 std::string wrapped(std::string_view text, std::size_t indent);
-
-// A word as a shell would have to be given it.
-std::string shell_word(const std::string& word);
-// Such words, on one line of a terminal or a script.
-std::string shell_line(const std::vector<std::string>& words);
 
 }  // namespace morphflow

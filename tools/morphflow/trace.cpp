@@ -10,7 +10,7 @@ void write_trace(const std::filesystem::path& path, const Ledger& ledger, Ledger
   const auto microseconds = [&](Ledger::Clock::time_point time) {
     return std::chrono::duration_cast<std::chrono::microseconds>(time - start).count();
   };
-  TextFile file(std::filesystem::absolute(path));
+  TextFile file(path);
   const auto add = [&](nlohmann::json event, const Ledger::Span& span) {
     event.update({{"ph", "X"},
                   {"pid", getpid()},

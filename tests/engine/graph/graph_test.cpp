@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/data/random.hpp"
+#include "engine/graph/graph_file.hpp"
 #include "tests/engine/graph/toy_graph.hpp"
 
 namespace morphflow::test {
@@ -45,7 +46,7 @@ TEST(Graph, ASubgraphTakesParamsAndOffersItsNodes) {
   scratch.write("main.yaml", start +
                                  "  part: {type: subgraph, file: parts/twice.yaml, of: source, by: 4}\n"
                                  "  all: {type: toy_sum, in: [part, part.source]}");
-  const auto nodes = Graph::load(scratch / "main.yaml").resolved()["nodes"];
+  const auto nodes = Graph::parse(read_source(scratch / "main.yaml")).resolved()["nodes"];
   EXPECT_EQ(nodes["part.source"]["in"], "source");
   EXPECT_EQ(nodes["part.source"]["amount"], 4);
   EXPECT_EQ(nodes["part.second"]["in"], "part.source");
@@ -57,9 +58,10 @@ TEST(Graph, AMistakeInASubgraphShowsWhoIncludedIt) {
   scratch.write("part.yaml", "nodes:\n  a: {type: nope}");
   scratch.write("main.yaml", "nodes:\n  part: {type: subgraph, file: part.yaml}");
   scratch.write("loop.yaml", "nodes:\n  part: {type: subgraph, file: loop.yaml}");
-  EXPECT_THAT(error_of<GraphError>([&] { Graph::load(scratch / "main.yaml"); }),
+  EXPECT_THAT(error_of<GraphError>([&] { Graph::parse(read_source(scratch / "main.yaml")); }),
               AllOf(HasSubstr("part.yaml:2:13"), HasSubstr("included from " + (scratch / "main.yaml:2:3").string())));
-  EXPECT_THAT(error_of<GraphError>([&] { Graph::load(scratch / "loop.yaml"); }), HasSubstr("include itself"));
+  EXPECT_THAT(error_of<GraphError>([&] { Graph::parse(read_source(scratch / "loop.yaml")); }),
+              HasSubstr("include itself"));
 }
 
 TEST(Graph, RefusesWhatIsPastItsLimits) {
@@ -81,7 +83,7 @@ TEST(Graph, LineEndsAndPastedSpacesDoNotMatter) {
   const Scratch scratch;
   const auto resolved = [&](const std::string& text) {
     scratch.write("g.yaml", text);
-    return Graph::load(scratch / "g.yaml", {}).resolved();
+    return Graph::parse(read_source(scratch / "g.yaml"), {}).resolved();
   };
   const auto clean = resolved(with_params + "\n");
   for (const auto& [from, to] :

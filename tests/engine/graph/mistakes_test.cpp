@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "engine/graph/graph_file.hpp"
 #include "tests/engine/graph/toy_graph.hpp"
 
 namespace morphflow::test {
@@ -110,7 +111,7 @@ nodes:
   echo_of_broken: {type: toy_sum, in: [broken, broken.a]}
   part: {type: subgraph, file: part.yaml, of: $unknown}
   b: {type: toy_add, in: absent, amount: x})");
-  EXPECT_THAT(places_in([&] { Graph::load(scratch / "g.yaml", {"word"}); }),
+  EXPECT_THAT(places_in([&] { Graph::parse(read_source(scratch / "g.yaml"), {"word"}); }),
               ElementsAre(":1", "g.yaml:2", "g.yaml:3", "g.yaml:6", "g.yaml:7", "g.yaml:11", "g.yaml:12", "g.yaml:12",
                           "broken.yaml:1", "part.yaml:5"));
 }

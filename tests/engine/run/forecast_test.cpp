@@ -62,7 +62,7 @@ TEST_F(ForecastTest, OtherRowsOfTheSameCountAreToldApart) {
   run_and_note(centering);
   world().rows[0] = toy_row("r0", 77, {"p0"}, {{"side", "train"}});
   EXPECT_THAT(work_of(centering),
-              ElementsAre("plus 1: 1 new row", "mean 1: other rows or labels", "centered 3: upstream: mean"));
+              ElementsAre("plus 1: 1 new row", "mean 1: other rows or attributes", "centered 3: upstream: mean"));
 }
 
 TEST_F(ForecastTest, ItsCountsAreThoseOfTheRun) {

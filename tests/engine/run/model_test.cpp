@@ -115,7 +115,14 @@ TEST_F(Model, ASliceLeavesOutWhatOnlyAugments) {
 }
 
 TEST_F(Model, AnOutputThatIsSwitchedOffTakesItsInputsWithIt) {
-  for (const auto& [when, computed] : {std::pair("none", 0), {"false", 0}, {"[]", 0}, {"hog", 6}, {"true", 6}}) {
+  for (const auto& [when, computed] : {std::pair("none", 0),
+                                       {"false", 0},
+                                       {"False", 0},
+                                       {"off", 0},
+                                       {"None", 0},
+                                       {"[]", 0},
+                                       {"hog", 6},
+                                       {"true", 6}}) {
     clear_cache();
     const Outcome outcome = run(fmt::format(
         "\n    plus: {{type: toy_add, in: source}}\n    out: {{type: toy_collect, in: plus, when: {}}}", when));

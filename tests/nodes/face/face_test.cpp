@@ -3,7 +3,7 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/objdetect/face.hpp>
 
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
 #include "nodes/corpus/manifest.hpp"
 #include "nodes/face/drawing.hpp"
 #include "nodes/image/decode.hpp"

@@ -1,13 +1,11 @@
 #include "nodes/image/decode.hpp"
 
 #include <gmock/gmock.h>
-#include <opencv2/geometry.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "engine/data/random.hpp"
 #include "nodes/image/image.hpp"
 #include "nodes/image/jpeg.hpp"
-#include "nodes/image/resample.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -91,23 +89,6 @@ TEST(Decode, AnyDamageGivesAPictureOrABadRow) {
     }
   }
   EXPECT_GT(refused, 100);
-}
-
-TEST(Resample, KeepsPlacesAndRemovesWhatWouldAlias) {
-  cv::Mat1b stripes(1200, 1200);
-  stripes.forEach([](uchar& value, const int* at) { value = at[1] % 2 == 0 ? 0 : 200; });
-  cv::Mat1b spot(stripes.size(), uchar{0});
-  cv::circle(spot, {600, 500}, 40, 255, cv::FILLED);
-  for (const double step : {2.9, 9.3}) {
-    const cv::Matx23d to_source = similarity({{{30, 20}, {31, 20}}}, {{{600, 500}, {600 + step, 500.3}}});
-    const cv::Mat1b frame(64, 64);
-    warp_similar(stripes, to_source, cv::BORDER_REFLECT, frame);
-    EXPECT_LE(cv::norm(frame, cv::Mat1b(frame.size(), 100), cv::NORM_INF), 5) << step;
-    warp_similar(spot, to_source, cv::BORDER_REFLECT, frame);
-    const cv::Moments moments = cv::moments(frame);
-    EXPECT_NEAR(moments.m10 / moments.m00, 30, 0.05);
-    EXPECT_NEAR(moments.m01 / moments.m00, 20, 0.05);
-  }
 }
 
 }  // namespace

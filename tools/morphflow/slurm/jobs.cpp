@@ -5,9 +5,11 @@
 #include <fmt/ranges.h>
 
 #include "engine/plan/stages.hpp"
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
 #include "tools/morphflow/graph_files.hpp"
 #include "tools/morphflow/memory.hpp"
+#include "tools/morphflow/quantities.hpp"
+#include "tools/morphflow/shell.hpp"
 #include "tools/morphflow/slurm/submission.hpp"
 #include "tools/morphflow/terminal.hpp"
 
@@ -16,7 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t megabyte = std::size_t{1} << 20U;
 // For what the plan cannot foresee: very large photos, models, the report.
 constexpr std::size_t spare_bytes = 1024 * megabyte;
 constexpr int warning_seconds = 120;

@@ -5,7 +5,7 @@
 
 #include "engine/graph/graph_file.hpp"
 #include "engine/graph/setting.hpp"
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
 #include "tools/morphflow/quantities.hpp"
 
 namespace morphflow {

@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include "engine/run/runner.hpp"
+#include "tools/morphflow/frozen_graph.hpp"
 #include "tools/morphflow/graph_files.hpp"
 #include "tools/morphflow/memory.hpp"
 #include "tools/morphflow/results_folder.hpp"
+#include "tools/morphflow/shell.hpp"
 #include "tools/morphflow/slurm/jobs.hpp"
 #include "tools/morphflow/slurm/submission.hpp"
 #include "tools/morphflow/terminal.hpp"

@@ -1,4 +1,4 @@
-#include "nodes/selection/binning.hpp"
+#include "nodes/learning/binning.hpp"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 #include <tbb/parallel_for.h>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "nodes/selection/binning.cpp"
+#define HWY_TARGET_INCLUDE "nodes/learning/binning.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

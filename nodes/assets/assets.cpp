@@ -1,4 +1,4 @@
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
 
 #include <algorithm>
 #include <array>
@@ -18,7 +18,7 @@ namespace {
 
 std::vector<Asset> read_catalogue() {
   std::vector<Asset> assets;
-  for (const auto& entry : nlohmann::json::parse(embedded_file("corpus/assets.json"))) {
+  for (const auto& entry : nlohmann::json::parse(embedded_file("assets/assets.json"))) {
     Asset& asset = assets.emplace_back(entry.at("name"), entry.at("content"), entry.at("terms"));
     for (const auto& source : entry.at("sources")) {
       for (const auto& [name, sha256] : source.at("sha256").items()) {

@@ -1,4 +1,4 @@
-#include "nodes/report/contact_sheet.hpp"
+#include "tools/morphflow/contact_sheet.hpp"
 
 #include <algorithm>
 #include <ranges>

@@ -1,4 +1,4 @@
-#include "nodes/selection/supervised.hpp"
+#include "nodes/learning/supervised.hpp"
 
 #include <cmath>
 
@@ -21,22 +21,28 @@ Needs SupervisedFit::needs() const {
   return {.bytes = 2 * in_.rows->size() * element_count(in_.layout.shape) * sizeof(float)};
 }
 
-TrainingSet SupervisedFit::read_training_set(Reader& reader) const {
+TrainingSet SupervisedFit::read_labelled(Reader& reader) const {
   auto [rows, features] = reader.read(in_);
   if (const char* missing = missing_class(rows)) {
     throw RunError("all the {} that it was to be fitted on have failed", missing);
   }
   Labels labels;
   std::ranges::transform(rows, std::back_inserter(labels), [](const RowPtr& row) { return is_morph(*row) ? 1 : 0; });
+  return {.rows = std::move(rows), .features = std::move(features), .labels = std::move(labels)};
+}
+
+TrainingSet SupervisedFit::read_training_set(Reader& reader) const {
+  TrainingSet training = read_labelled(reader);
+  const Rows& rows = training.rows;
   std::vector<std::optional<std::string>> faults(rows.size());
   tbb::parallel_for(0UZ, rows.size(),
-                    [&](std::size_t i) { faults[i] = find_non_finite(features.slice<float>(i), in_.layout); });
+                    [&](std::size_t i) { faults[i] = find_non_finite(training.features.slice<float>(i), in_.layout); });
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (const auto& fault = faults[i]) {
       throw RunError("{}: {}", rows[i]->name(), *fault);
     }
   }
-  return {.rows = std::move(rows), .features = std::move(features), .labels = std::move(labels)};
+  return training;
 }
 
 std::optional<std::string> find_non_finite(std::span<const float> features, const Layout& layout) {

@@ -13,7 +13,7 @@ using Labels = std::vector<std::uint8_t>;
 
 struct TrainingSet {
   Rows rows;
-  // Rows x features, all finite.
+  // Rows x features.
   Tensor features;
   Labels labels;
 };
@@ -33,7 +33,9 @@ class SupervisedFit : public FitNode {
     node.reads("label");
   }
 
-  // Throws RunError if a class has no rows left, or, naming its row and column, if a value is not finite.
+  // Throws RunError if a class has no rows left.
+  [[nodiscard]] TrainingSet read_labelled(Reader& reader) const;
+  // It also throws, naming its row and column, if a feature is not finite.
   [[nodiscard]] TrainingSet read_training_set(Reader& reader) const;
 
   Input in_;

@@ -1,4 +1,4 @@
-#include "nodes/selection/normals.hpp"
+#include "nodes/learning/normals.hpp"
 
 #include <algorithm>
 

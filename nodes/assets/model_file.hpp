@@ -6,7 +6,7 @@
 #include "engine/data/digest.hpp"
 #include "engine/data/errors.hpp"
 #include "engine/data/files.hpp"
-#include "nodes/corpus/assets.hpp"
+#include "nodes/assets/assets.hpp"
 
 namespace morphflow {
 
