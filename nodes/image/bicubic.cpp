@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <span>
 
 #include <hwy/cache_control.h>
 #include <opencv2/core.hpp>
@@ -74,12 +73,13 @@ class Sampler {
     cv::copyMakeBorder(picture, bordered_, margin, margin, margin, margin, border | cv::BORDER_ISOLATED);
   }
 
-  void sample(std::span<const cv::Vec2f> places, std::uint8_t* colours) {
-    std::memcpy(places_.data(), places.data(), places.size_bytes());
-    locate(places.size());
-    fetch(places.size());
-    mix(places.size());
-    std::copy_n(colours_.begin(), places.size() * Channels, colours);
+  // `places` holds x and y in turn.
+  void sample(const float* places, std::size_t count, std::uint8_t* colours) {
+    std::copy_n(places, 2 * count, places_.begin());
+    locate(count);
+    fetch(count);
+    mix(count);
+    std::copy_n(colours_.begin(), count * Channels, colours);
   }
 
  private:
@@ -154,9 +154,9 @@ template <std::size_t Channels>
 void sample_with(const cv::Mat& picture, const cv::Mat2f& places, int border, cv::Mat frame) {
   Sampler<Channels> sampler(picture, border);
   for (int y = 0; y < frame.rows; ++y) {
-    const std::span line(places[y], places.cols);
-    for (std::size_t x = 0; x < line.size(); x += run) {
-      sampler.sample(line.subspan(x, std::min(run, line.size() - x)), frame.ptr(y) + x * Channels);
+    const std::size_t width = frame.cols;
+    for (std::size_t x = 0; x < width; x += run) {
+      sampler.sample(places.ptr<float>(y) + 2 * x, std::min(run, width - x), frame.ptr(y) + x * Channels);
     }
   }
 }

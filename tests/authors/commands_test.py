@@ -5,6 +5,7 @@ import shutil
 import struct
 import unittest
 from collections import Counter
+from pathlib import Path
 from xml.etree import ElementTree
 
 import h5py
@@ -130,7 +131,7 @@ class Commands(ProgramTest):
         self.assertEqual(Counter(row["side"] for row in shown), {"a": 3, "b": 3})
 
     def test_output_that_is_lost_is_an_error(self):
-        with open("/dev/full", "w") as full:
+        with Path("/dev/full").open("w") as full:
             for words in (["show", "g.yaml", "sharp"], ["plan", "g.yaml"], ["nodes", "dwt"]):
                 self.assertIn("No space left", self.morphflow(*words, stdout=full, status=1).stderr)
 

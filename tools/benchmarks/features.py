@@ -1,5 +1,6 @@
 """The feature kernels beside the libraries that Python users call, on the same faces and one thread."""
 
+import shutil
 from collections.abc import Callable
 
 import cv2
@@ -9,15 +10,16 @@ import pywt
 from harness import Array, Bench, expect, show_ratio, time_call
 from skimage.feature import local_binary_pattern
 
-FACES_FOR_PEERS = 200
+FACES_FOR_PEERS = 100
+ROUNDS = 3
 GRAPH = """
 params: {manifest: }
 nodes:
   corpus:  {type: manifest, path: $manifest}
   made:    {type: filter, in: corpus, where: {role: document}}
   gray:    {type: grayscale, in: made}
-  square:  {type: align, in: gray, detector: landmarks, size: [160, 160]}
-  tall:    {type: align, in: gray, detector: landmarks, size: [180, 240]}
+  square:  {type: align, in: gray, detector: landmarks, size: [160, 160], cache: true}
+  tall:    {type: align, in: gray, detector: landmarks, size: [180, 240], cache: true}
   haar:    {type: dwt, in: square, wavelet: haar}
   db4:     {type: dwt, in: square, wavelet: db4}
   entropy: {type: entropy, in: haar}
@@ -25,6 +27,8 @@ nodes:
   ulbp:    {type: ulbp, in: tall}
   hog:     {type: hog, in: tall}
 """
+# Bands that nothing reads would be written to the cache.
+READERS = {"haar": "entropy", "db4": "other"}
 EXPORTED = ("square", "tall", "entropy", "other", "ulbp", "hog")
 
 
@@ -49,13 +53,27 @@ def patterns(face: Array) -> Array:
 def features(bench: Bench) -> None:
     cv2.setNumThreads(1)
     exports = "".join(f"  save_{name}: {{type: export, in: {name}, file: {name}.h5}}\n" for name in EXPORTED)
-    bench.run(GRAPH + exports, f"manifest={bench.london}", threads=1)
-    each = {name: 1000 * node["seconds"] / max(node["computed"], 1) for name, node in bench.nodes().items()}
+    bench.run(GRAPH + exports, f"manifest={bench.london}")
     ours = {name: h5py.File(bench.folder / f"out/{name}.h5")["data"][:FACES_FOR_PEERS].squeeze() for name in EXPORTED}
+    bench.run(GRAPH, f"manifest={bench.london}", "--until", "square")
+    bench.run(GRAPH, f"manifest={bench.london}", "--until", "tall", cold=False)
+    faces_only = (bench.folder / "cache").rename(bench.folder / "faces_only")
+
+    def milliseconds(nodes: tuple[str, ...], last: str) -> float:
+        """From cached faces, in a run of their own, as each peer has a loop of its own."""
+        shutil.rmtree(bench.folder / "cache", ignore_errors=True)
+        shutil.copytree(faces_only, bench.folder / "cache")
+        bench.run(GRAPH, f"manifest={bench.london}", "--until", last, cold=False, threads=1)
+        tallies = bench.nodes()
+        return float(sum(1000 * tallies[node]["seconds"] / tallies[node]["computed"] for node in nodes))
 
     def compare(work: str, peer: str, faces: Array, compute: Callable[[Array], object], *nodes: str) -> Array:
-        seconds, results = time_call(lambda: [compute(face) for face in faces])
-        show_ratio(work, peer, 1000 * seconds / len(faces), sum(each[node] for node in nodes), "ms")
+        theirs, own = [], []
+        for _ in range(ROUNDS):
+            seconds, results = time_call(lambda: [compute(face) for face in faces])
+            theirs.append(1000 * seconds / len(faces))
+            own.append(milliseconds(nodes, READERS.get(nodes[-1], nodes[-1])))
+        show_ratio(work, peer, min(theirs), min(own), "ms")
         return np.array(results)
 
     square = ours["square"].astype(np.float32)

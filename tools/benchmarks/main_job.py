@@ -12,7 +12,9 @@ REPEATS = 3
 
 def main_job(bench: Bench) -> None:
     if not bench.baseline.exists():
-        raise SystemExit(f"there is no {bench.baseline}; name the Python script with --baseline")
+        print(f"Main job, cold: {bench.run('handcrafted', f'manifest={bench.london}').seconds:.1f} s")
+        print(f"  There is no {bench.baseline} to set it against; --baseline names the script")
+        return
     manifest = f"manifest={bench.london}"
     model = next((assets() / "yunet").glob("*.onnx"))
     ours, theirs = [], []

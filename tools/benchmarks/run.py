@@ -18,7 +18,8 @@ from photos import photos
 from scale import scale
 from scores import metrics
 from shipped import graphs
-from tables import classifiers, selection
+from sweep import sweep
+from tables import classifiers, reading, selection
 
 BENCHMARKS = {
     "main_job": main_job,
@@ -28,6 +29,8 @@ BENCHMARKS = {
     "features": features,
     "selection": selection,
     "classifiers": classifiers,
+    "reading": reading,
+    "sweep": sweep,
     "mtcnn": mtcnn,
     "siamese": siamese,
     "gpu": gpu,
