@@ -12,9 +12,10 @@
 namespace morphflow {
 namespace {
 
-// LIBSVM's own defaults.
+// LIBSVM's own default.
 constexpr double tolerance = 1e-3;
-constexpr double cache_megabytes = 100;
+// It holds the whole kernel of 11,000 rows. With less, LIBSVM computes the same values again and again.
+constexpr double cache_megabytes = 512;
 
 bool precomputes_kernel(std::size_t rows, std::size_t features, const SvmOptions& options) {
   return rows <= std::max(options.precompute_rows, features);

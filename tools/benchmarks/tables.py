@@ -67,7 +67,7 @@ CLASSIFIERS = {
     "logistic_regression": LogisticRegression(max_iter=500),
     "svm, kernel: linear": SVC(kernel="linear"),
     "svm, kernel: rbf": SVC(),
-    "mlp": MLPClassifier(random_state=0),
+    "mlp, epochs: 200": MLPClassifier(random_state=0),
     "knn": KNeighborsClassifier(15, weights="distance"),
 }
 
