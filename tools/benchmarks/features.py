@@ -1,5 +1,6 @@
 """The feature kernels beside the libraries that Python users call, on the same faces and one thread."""
 
+import ctypes
 import shutil
 from collections.abc import Callable
 
@@ -12,6 +13,8 @@ from skimage.feature import local_binary_pattern
 
 FACES_FOR_PEERS = 100
 ROUNDS = 3
+# From malloc.h.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 GRAPH = """
 params: {manifest: }
 nodes:
@@ -52,6 +55,9 @@ def patterns(face: Array) -> Array:
 
 def features(bench: Bench) -> None:
     cv2.setNumThreads(1)
+    # Otherwise the peers' arrays go back to the system after each face, which doubles their time.
+    for threshold in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
+        ctypes.CDLL(None).mallopt(threshold, 32 << 20)
     exports = "".join(f"  save_{name}: {{type: export, in: {name}, file: {name}.h5}}\n" for name in EXPORTED)
     bench.run(GRAPH + exports, f"manifest={bench.london}")
     ours = {name: h5py.File(bench.folder / f"out/{name}.h5")["data"][:FACES_FOR_PEERS].squeeze() for name in EXPORTED}
