@@ -74,11 +74,14 @@ DetectorFile detector_from(const Value& stored) {
   if (stored.version > DetectorFile::format_version) {
     throw InputError("it was saved by a later version of morphflow");
   }
-  const Json versions = versions_of(details.at("nodes"));
-  for (const auto& [type, saved] : details.at("versions").items()) {
-    if (const Json own = versions.value(type, Json(0)); own != saved) {
-      throw InputError("its `{}` node is from {} version of morphflow", type, own < saved ? "a later" : "an earlier");
+  if (const Json own = versions_of(details.at("nodes")); own != details.at("versions")) {
+    for (const auto& [type, saved] : details.at("versions").items()) {
+      if (const Json here = own.value(type, Json(0)); here != saved) {
+        throw InputError("its `{}` node is from {} version of morphflow", type,
+                         here < saved ? "a later" : "an earlier");
+      }
     }
+    throw InputError("it does not give the version of each of its nodes");
   }
   DetectorFile file{.slice = {.nodes = details.at("nodes").dump(), .fitted = {}},
                     .least_eye_distance = details.at("least_eye_distance"),

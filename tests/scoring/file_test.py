@@ -84,6 +84,8 @@ class DetectorFile(TrainedTest):
         self.assertIn("a later version", self.refusal())
         self.forge(lambda details: details["versions"].update(hog=99))
         self.assertIn("`hog` node is from a later version", self.refusal())
+        self.forge(lambda details: details["versions"].pop("hog"))
+        self.assertIn("does not give the version", self.refusal())
 
     def test_none_is_saved_from_a_table_of_features(self):
         self.write("table.csv", "subject,label,x\n" + "".join(f"{i},{LABELS[i % 2]},{i}\n" for i in range(40)))
